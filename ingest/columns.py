@@ -1,0 +1,64 @@
+"""The columns that a reader fills, and how an event is laid out in them."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import pyarrow as pa
+
+from ingest.fields import Event
+
+READINGS = pa.schema(
+    [
+        ("line_no", pa.int64()),
+        ("raw", pa.large_binary()),
+        ("kind", pa.string()),
+        ("problem", pa.string()),
+        ("arm", pa.string()),
+        ("lane_id", pa.string()),
+        ("task_id", pa.string()),
+        ("repo_id", pa.string()),
+        ("event_id", pa.string()),
+        ("event_type", pa.string()),
+        ("type_key", pa.string()),
+        ("event_schema", pa.string()),
+        ("event_source", pa.string()),
+        ("occurred_at", pa.timestamp("us", "UTC")),
+        ("tool", pa.string()),
+        ("command", pa.string()),
+        ("exit_code", pa.int64()),
+        ("proof_ref", pa.string()),
+        ("files", pa.list_(pa.string())),
+        # Lists are typed because no SQL that unpacks a JSON list runs on every engine.
+        ("scores", pa.list_(pa.struct([("dimension", pa.string()), ("points", pa.float64())]))),
+        ("mentions", pa.list_(pa.struct([("role", pa.string()), ("item", pa.string())]))),
+        ("body", pa.string()),
+    ]
+)
+BATCH = READINGS.append(pa.field("piece", pa.int32()))
+"""Readings, and the position in the batch of the piece that each came from."""
+
+COLUMN_NAMES = frozenset(READINGS.names)
+ONLY_IN_RAW = frozenset({"round_id", "notes", "extra"})
+
+
+def row_of(event: Event) -> dict[str, Any]:
+    """A field goes to the column of its name. Other lists go to `mentions`, the rest to `body`."""
+    row: dict[str, Any] = {"kind": event.event_type}
+    body: dict[str, Any] = {}
+    for name, value in vars(event).items():
+        if value is None or name in ONLY_IN_RAW:
+            continue
+        if isinstance(value, dict):
+            row["scores"] = list(value.items())
+        elif name in COLUMN_NAMES:
+            row[name] = value
+        elif isinstance(value, list):
+            row.setdefault("mentions", []).extend([(name, item) for item in value])
+            body[f"{name}_count"] = len(value)
+        else:
+            body[name] = value
+    if body:
+        row["body"] = json.dumps(body, separators=(",", ":"), default=str)
+    return row

@@ -1,0 +1,295 @@
+"""The vocabulary: what people write in plain JSONL, and what every other reader translates into.
+
+The docstrings are the published reference and the descriptions in the JSON Schema.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+from pydantic.json_schema import models_json_schema
+
+from ingest.fields import (
+    Amount,
+    Comparability,
+    Count,
+    Event,
+    Integer,
+    Maximum,
+    Name,
+    Number,
+    State,
+    Time,
+)
+
+
+class RoundOpened(Event):
+    """A round begins. `occurred_at` is its creation time, which tells it from a namesake."""
+
+    event_type: Literal["round_opened"] = "round_opened"
+    dimensions: dict[Name, Maximum] | None = None
+    """Each score dimension and its maximum. A task's score is the sum of its dimensions."""
+    design: Literal["lanes", "independent"] | None = None
+    """`independent` if each task of a lane is a separate run that shares nothing with the rest."""
+    primary_metric: Name | None = None
+    """The metric named before the data. Without it, `score`."""
+    primary_arm: Name | None = None
+    """The arm of the primary comparison."""
+    baseline: Name | None = None
+    """The arm that the primary comparison is against."""
+    tool: Name | None = None
+    """The tool under test."""
+    control_arms: list[Name] | None = None
+    """The arms that may not use the tool."""
+    is_synthetic: bool | None = None
+    """The round's data is invented."""
+
+
+class TaskDefined(Event):
+    """What a task is. Optional: a result may name a task that was never defined."""
+
+    event_type: Literal["task_defined"] = "task_defined"
+    task_id: Name
+    repo_id: Name | None = None
+    """The repository that the task is about."""
+    mode: Name | None = None
+    """The kind of work, such as `patch` or `review`."""
+    category: Name | None = None
+    """The subject, in the corpus's own words."""
+    difficulty: Name | None = None
+    """Such as `easy`, `medium` or `hard`."""
+    requires_code_change: bool | None = None
+    """The task is done only if code was changed."""
+    payload_digest: Name | None = None
+    """Anything that changes when the task does."""
+    is_real_build: bool | None = None
+    """Its check builds for real, so it is slower and less repeatable."""
+
+
+class FixturePinned(Event):
+    """The commit of a repository that every lane is to work on."""
+
+    event_type: Literal["fixture_pinned"] = "fixture_pinned"
+    repo_id: Name
+    commit: Name | None = None
+    """The commit's hash."""
+    ecosystem: Name | None = None
+    """The repository's family, such as `python`."""
+    is_lock: bool | None = None
+    """It comes from a lock file, and outranks a commit that the plan mentions."""
+
+
+class WorkspacePrepared(Event):
+    """A lane got its own checkout of a repository."""
+
+    event_type: Literal["workspace_prepared"] = "workspace_prepared"
+    lane_id: Name
+    repo_id: Name | None = None
+    """The repository."""
+    path: Name | None = None
+    """Where the checkout is."""
+    commit: Name | None = None
+    """The commit that was checked out."""
+
+
+class AnswerKey(Event):
+    """The files that a right answer to a task involves."""
+
+    event_type: Literal["answer_key"] = "answer_key"
+    task_id: Name
+    expected_files: list[str] | None = None
+    """Paths from the root of the repository."""
+
+
+class LaneAssigned(Event):
+    """A lane, one agent's run of the tasks, is put in an arm."""
+
+    event_type: Literal["lane_assigned"] = "lane_assigned"
+    lane_id: Name
+    arm: Name
+    """Any name. A lane of the arm `adjudication` is a judge."""
+    model: Name | None = None
+    """The model behind the agent."""
+
+
+class LaneReported(Event):
+    """A lane handed in its own account of its run."""
+
+    event_type: Literal["lane_reported"] = "lane_reported"
+    lane_id: Name
+    arm: Name | None = None
+    """Counts only if the lane was never assigned."""
+    model: Name | None = None
+    """The model behind the agent."""
+    started_at: Time | None = None
+    """When the lane says that it began."""
+    finished_at: Time | None = None
+    """When the lane says that it ended."""
+    has_testimony: bool | None = None
+    """False if the account has no words of the agent's, as in an untouched template."""
+
+
+class ToolCall(Event):
+    """An agent called a tool."""
+
+    event_type: Literal["tool_call"] = "tool_call"
+    lane_id: Name
+    task_id: Name | None = None
+    tool: Name
+    """The tool's name."""
+    command: str | None = None
+    """The command line or the arguments."""
+    files: list[str] | None = None
+    """The files that it touched."""
+    exit_code: Integer | None = None
+    """Anything but 0 means that it failed, unless `is_failed` says otherwise."""
+    is_failed: bool | None = None
+    """The call failed."""
+
+
+class TokenUsage(Event):
+    """What a lane spent on a task. Several such events add up."""
+
+    event_type: Literal["token_usage"] = "token_usage"
+    lane_id: Name
+    task_id: Name | None = None
+    input_tokens: Count | None = None
+    """Cached ones included."""
+    cached_input_tokens: Count | None = None
+    """The part of the input that was read from a cache."""
+    output_tokens: Count | None = None
+    """Reasoning included."""
+    cost_usd: Amount | None = None
+    """In US dollars."""
+
+
+class Result(Event):
+    """A verdict on one lane's work on one task. A later one of the same scorer replaces it."""
+
+    lane_id: Name
+    task_id: Name
+    scores: dict[Name, Number] | None = None
+    """Points for each dimension."""
+    dimension_max: Maximum | None = None
+    """The maximum of each dimension, if the round declares none."""
+    score: Number | None = None
+    """The score as one number, in place of `scores`."""
+    max_score: Maximum | None = None
+    """The maximum of `score`."""
+
+    @model_validator(mode="after")
+    def _has_one_score(self) -> Self:
+        if self.scores and self.score is not None:
+            raise ValueError("gives both score and scores; keep one")
+        return self
+
+
+class TaskResult(Result):
+    """The agent's own account of a task. Its scorer is `self`."""
+
+    event_type: Literal["task_result"] = "task_result"
+    final_state: State | None = None
+    """`invalidated` means that the setup was not comparable."""
+    mode: Name | None = None
+    """Counts only if the task was never defined."""
+    repo_id: Name | None = None
+    """Counts only if the task was never defined."""
+    requires_code_change: bool | None = None
+    """The task is done only if code was changed."""
+    code_changed: bool | None = None
+    """The agent changed code."""
+    false_start_count: Count | None = None
+    """Approaches that it gave up."""
+    search_iterations: Count | None = None
+    """Searches that it ran."""
+    time_to_good_context_ms: Amount | None = None
+    """Until it knew where to work."""
+    time_to_full_proof_ms: Amount | None = None
+    """Until it had proved its answer."""
+    files_opened: list[str] | None = None
+    """Files that it read."""
+    correct_files: list[str] | None = None
+    """Files that it holds to be the answer."""
+    tests_or_commands_run: list[str] | None = None
+    """Commands that it ran."""
+    event_refs: list[str] | None = None
+    """Events that back the result: ids, or `file.jsonl:LINE`."""
+    has_evidence: bool | None = None
+    """It cites evidence."""
+    claim_overreach: str | None = None
+    """How far its claims outran its proof."""
+    primary_failure_class: str | None = None
+    """The main reason for a failure."""
+
+
+class CheckResult(Result):
+    """A program checked the work. Its scorer is `check`; with no score, a pass is 1 of 1."""
+
+    event_type: Literal["check_result"] = "check_result"
+    passed: bool | None = None
+    """The check accepted the work."""
+    invalid_reason: Name | None = None
+    """Why nothing was measured, as when the check itself broke. Excludes the outcome."""
+    timed_out: bool | None = None
+    """The agent ran out of time. That is its failure, not an exclusion."""
+    agent_seconds: Amount | None = None
+    """How long the agent ran."""
+    failure_classes: list[Name] | None = None
+    """The kinds of fault found."""
+    patch_lines: Count | None = None
+    """Lines added and removed."""
+    files_changed: list[str] | None = None
+    """Paths from the root of the repository."""
+
+    @model_validator(mode="after")
+    def _has_a_verdict(self) -> Self:
+        if (self.passed, self.score, self.scores, self.invalid_reason) == (None,) * 4:
+            raise ValueError("needs one of passed, score, scores or invalid_reason")
+        return self
+
+
+class Adjudication(Result):
+    """A judge scored the work. Its scorer is `judge`; `lane_id` is the lane that was judged."""
+
+    event_type: Literal["adjudication"] = "adjudication"
+    judge_id: Name | None = None
+    """Tells several judges apart."""
+    final_state: State | None = None
+    """The state as the judge sees it."""
+    comparability_class: Comparability | None = None
+    """`excluded` takes the lane's task out of every comparison."""
+    exclusion_reason: str | None = None
+    """Why it is excluded."""
+
+
+VOCABULARY: dict[str, type[Event]] = {
+    model.model_fields["event_type"].default: model
+    for model in (
+        RoundOpened,
+        TaskDefined,
+        FixturePinned,
+        WorkspacePrepared,
+        AnswerKey,
+        LaneAssigned,
+        LaneReported,
+        ToolCall,
+        TokenUsage,
+        TaskResult,
+        CheckResult,
+        Adjudication,
+    )
+}
+
+
+def json_schema() -> dict[str, Any]:
+    """The schema of one line."""
+    _, schema = models_json_schema([(model, "validation") for model in VOCABULARY.values()])
+    for definition in schema["$defs"].values():
+        definition["required"] = ["event_type", *definition.get("required", [])]
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Roundledger event",
+        "oneOf": [{"$ref": f"#/$defs/{name}"} for name in schema["$defs"]],
+        **schema,
+    }

@@ -1,0 +1,87 @@
+"""Bytes from files and from standard input, within the limits."""
+
+from __future__ import annotations
+
+import gzip
+import os
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+
+from ingest import limits
+from ingest.source import UnusableError
+
+HEAD_BYTES = 256 * 1024
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BufferedIOBase]:
+    """The file's content, unpacked if it is gzip."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            yield file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise UnusableError(f"is not a whole gzip file ({error})") from error
+    except OSError as error:
+        raise UnusableError(f"cannot be read ({error.strerror})") from error
+
+
+def read(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    with opened(path) as file:
+        size = path.stat().st_size
+        if isinstance(file, gzip.GzipFile):
+            return unpack(file, size, limit)
+        if size > limit:
+            raise UnusableError(f"is larger than the limit of {limits.describe(limit)}")
+        return file.read()
+
+
+def read_document(path: Path) -> bytes:
+    return read(path, limits.DOCUMENT_BYTES)
+
+
+def unpack(file: BufferedIOBase, packed_size: int, limit: int) -> bytes:
+    """Read compressed content, and stop as soon as it outgrows a limit."""
+    allowed = min(limit, max(limits.LINE_BYTES, packed_size * limits.EXPANSION))
+    content = file.read(allowed + 1)
+    if len(content) <= allowed:
+        return content
+    if allowed == limit:
+        raise UnusableError(f"unpacks to more than the limit of {limits.describe(limit)}")
+    raise UnusableError(f"unpacks to more than the limit of {limits.EXPANSION} times its size")
+
+
+def head(path: Path) -> bytes:
+    """Enough whole lines from the start of a file to tell its format."""
+    with opened(path) as file:
+        return file.read(HEAD_BYTES) + file.readline(limits.LINE_BYTES)
+
+
+def plain_name(path: Path) -> str:
+    """The name under which a file's unpacked content is stored."""
+    return path.stem if path.suffix.lower() == ".gz" else path.name
+
+
+def spool_standard_input(folder: Path) -> Path:
+    """Standard input as a file, since it may have to be read more than once."""
+    path = folder / "stdin.jsonl"
+    with path.open("wb") as file:
+        shutil.copyfileobj(sys.stdin.buffer, file)
+    return path
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """The files under a folder in name order, less hidden ones and checkouts of repositories."""
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        path = folder / entry.name
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            if not (path / ".git").exists():
+                yield from walk(path)
+        elif entry.is_file():
+            yield path

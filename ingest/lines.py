@@ -1,0 +1,79 @@
+"""Split a stream into lines without copying it, and hold text to the limits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from ingest import limits
+from ingest.source import UnusableError
+
+JSON_STRING = r'"(?:[^"\\]|\\.)*"'
+
+
+def split(content: bytes, is_stream: bool = True) -> pa.Array:
+    """The lines with their line ends, so that joined they are the content again."""
+    ends: NDArray[np.int64] = np.empty(0, np.int64)
+    if is_stream:
+        ends = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n")) + 1
+    if not is_stream or (content and not content.endswith(b"\n")):
+        ends = np.append(ends, len(content))
+    offsets = np.concatenate(([0], ends)).astype(np.int64)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(content)]
+    return pa.Array.from_buffers(pa.large_binary(), len(ends), buffers)
+
+
+def expand(runs: Sequence[Sequence[int]]) -> NDArray[np.int64]:
+    """[(1, 3), (7, 8)] is 1, 2, 3, 7, 8."""
+    ranges = [np.arange(first, last + 1) for first, last in runs]
+    return np.concatenate([np.empty(0, np.int64), *ranges])
+
+
+def runs_of(numbers: Sequence[int]) -> list[list[int]]:
+    """The reverse of `expand`."""
+    breaks = np.flatnonzero(np.diff(numbers) != 1) + 1
+    return [[int(run[0]), int(run[-1])] for run in np.split(numbers, breaks) if len(run)]
+
+
+def check_stream(content: bytes) -> int:
+    """The number of lines, if the stream is within the limits."""
+    if len(content) > limits.FILE_LINES and content.count(b"\n") > limits.FILE_LINES:
+        raise UnusableError(f"has more than the limit of {limits.FILE_LINES:,} lines")
+    lines = split(content)
+    lengths = np.diff(np.frombuffer(lines.buffers()[1], np.int64))
+    for index in np.flatnonzero(lengths > limits.LINE_BYTES):
+        limit = limits.describe(limits.LINE_BYTES)
+        raise UnusableError(f"line {index + 1} is longer than the limit of {limit}")
+    # A line needs two brackets for each level, so short ones need no look.
+    suspects = np.flatnonzero(lengths > 2 * limits.NESTING)
+    if len(suspects):
+        for index in suspects[too_deep(lines.take(suspects))]:
+            raise UnusableError(f"line {index + 1} {limits.TOO_DEEP}")
+    return len(lines)
+
+
+def check_document(content: bytes) -> None:
+    is_json = content[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"["))
+    if is_json and too_deep(split(content, is_stream=False)):
+        raise UnusableError(limits.TOO_DEEP)
+
+
+def too_deep(texts: pa.Array) -> list[int]:
+    """The positions of the texts whose brackets nest past the limit."""
+    openers = pc.add(pc.count_substring(texts, b"{"), pc.count_substring(texts, b"["))
+    return [
+        index
+        for index in pc.indices_nonzero(pc.greater(openers, limits.NESTING)).to_pylist()
+        if depth(texts.slice(index, 1)) > limits.NESTING
+    ]
+
+
+def depth(text: pa.Array) -> int:
+    bare = pc.replace_substring_regex(text, JSON_STRING, b"")[0].as_py()
+    codes = np.frombuffer(bare, np.uint8) | 0x20  # Folds [ and ] onto { and }.
+    brackets = codes[(codes == ord("{")) | (codes == ord("}"))]
+    return int(np.where(brackets == ord("{"), 1, -1).cumsum().max(initial=0))

@@ -1,0 +1,84 @@
+"""JSON as agents write it, with errors that say what is wrong."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from ingest import limits
+from ingest.source import UnusableError
+
+TYPE_NAMES = {dict: "an object", list: "a list", str: "a string", type(None): "null"}
+
+SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
+
+
+def parse_object(content: bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(content)
+        if SURROGATE_ESCAPE.search(content):
+            # Output cut in the middle of an emoji leaves half a character, which Arrow refuses.
+            value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if b"\n" in content.strip() else ""
+        cause = error.msg.removesuffix(" at")
+        raise UnusableError(f"is not JSON ({cause} at {line}column {error.colno})") from error
+    except UnicodeDecodeError as error:
+        raise UnusableError(f"is not UTF-8 text (byte {error.start + 1}); save it so") from error
+    except RecursionError as error:
+        raise UnusableError(limits.TOO_DEEP) from error
+    except ValueError as error:
+        raise UnusableError(f"holds a number that cannot be read ({error})") from error
+    if not isinstance(value, dict):
+        raise UnusableError(f"is {TYPE_NAMES.get(type(value), 'a number')}, not a JSON object")
+    return value
+
+
+def object_or_empty(content: bytes) -> dict[str, Any]:
+    """For a first look at a file. Its reader reports what is wrong with it."""
+    try:
+        return parse_object(content)
+    except UnusableError:
+        return {}
+
+
+def leading_objects(head: bytes, count: int = 50) -> Iterator[dict[str, Any]]:
+    """The JSON objects among the first lines of a file."""
+    lines = [line for line in head.split(b"\n") if line.strip()]
+    return filter(None, map(object_or_empty, lines[:count]))
+
+
+def object_at(value: Any, *keys: str) -> dict[str, Any]:
+    """The object under these keys, or an empty one."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def objects_at(value: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    """The objects in the list under a key."""
+    items = value.get(key)
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def as_text(value: Any) -> str | None:
+    """A text field, which may hold an object or a list instead. Empty is None."""
+    if value in (None, "", [], {}):
+        return None
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def parse_time(value: Any) -> datetime | None:
+    """Any ISO 8601 spelling, or seconds or milliseconds since 1970. No zone means UTC."""
+    text = str(value).strip().upper().removesuffix(" UTC")
+    try:
+        if re.fullmatch(r"\d{10}(\d{3})?(\.\d+)?", text):
+            number = float(text)
+            return datetime.fromtimestamp(number / 1000 if number > 1e11 else number, UTC)
+        moment = datetime.fromisoformat(text)
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None

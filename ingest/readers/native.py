@@ -1,0 +1,100 @@
+"""Plain JSONL in our own vocabulary. A file is shared out among the rounds that it names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ingest import files, lines
+from ingest.events import VOCABULARY
+from ingest.parsing import as_text, leading_objects, object_or_empty, parse_object
+from ingest.source import Given, Piece, Source, UnusableError
+from ingest.validation import Reading, shown, strictly, suggestion
+
+
+@dataclass
+class Share:
+    """One round's lines of a file."""
+
+    lines: list[bytes] = field(default_factory=list)
+    line_numbers: list[int] = field(default_factory=list)
+    event_ids: list[str | None] = field(default_factory=list)
+    lanes: set[str] = field(default_factory=set)
+    created_at: str | None = None
+
+    def add(self, line_no: int, line: bytes, said: dict[str, Any]) -> None:
+        self.lines.append(line)
+        self.line_numbers.append(line_no)
+        self.event_ids.append(as_text(said.get("event_id")))
+        if lane_id := as_text(said.get("lane_id")):
+            self.lanes.add(lane_id)
+        if said.get("event_type") == "round_opened":
+            self.created_at = as_text(said.get("occurred_at"))
+
+
+def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
+    if not any(map(is_native, leading_objects(head))):
+        return None
+    content = files.read(path)
+    lines.check_stream(content)
+    shares = share_out(content)
+    if given.round_id and len(shares) > 1:
+        raise UnusableError(f"names {len(shares)} rounds, and --round would merge them")
+    if not given.round_id and "" in shares:
+        raise UnusableError("names no round; add round_id to its first line, or give --round")
+    return [
+        Source(
+            round_id=given.round_id or round_id,
+            path=files.plain_name(path),
+            reader="native",
+            origin=str(path),
+            load=partial(b"".join, share.lines),
+            is_stream=True,
+            labels=given.labels(),
+            created_at=share.created_at,
+            is_loose=True,
+            lanes=sorted(share.lanes) or ([given.lane_id] if given.lane_id else []),
+            line_numbers=share.line_numbers,
+            event_ids=share.event_ids,
+        )
+        for round_id, share in shares.items()
+    ]
+
+
+def is_native(line: dict[str, Any]) -> bool:
+    """Protocol streams share some type names, but carry keys that ours never do."""
+    is_protocol = line.keys() & {"schema", "event_source"}
+    return as_text(line.get("event_type")) in VOCABULARY and not is_protocol
+
+
+def share_out(content: bytes) -> dict[str, Share]:
+    """A line that names no round goes with the line before; leading ones go with the first."""
+    shares = {"": Share()}
+    current = ""
+    for line_no, line in enumerate(lines.split(content).to_pylist(), start=1):
+        said = object_or_empty(line)
+        if (named := (as_text(said.get("round_id")) or "").strip()) and named != current:
+            if named not in shares:
+                shares[named] = shares.pop("", None) or Share()
+            current = named
+        shares[current].add(line_no, line, said)
+    return shares
+
+
+def read(content: bytes, piece: Piece) -> Iterator[Reading]:
+    said = parse_object(content)
+    event_type = as_text(said.get("event_type"))
+    if event_type is None:
+        raise UnusableError("lacks event_type")
+    if event_type not in VOCABULARY:
+        hint = suggestion(event_type, VOCABULARY)
+        raise UnusableError(f"has the unknown event_type {shown(event_type)}{hint}")
+    model = VOCABULARY[event_type]
+    given = {key: value for key, value in piece.labels.items() if key in model.model_fields}
+    try:
+        yield 1, strictly(model, given | said)
+    except UnusableError as error:
+        raise UnusableError(f"{event_type} {error}") from error

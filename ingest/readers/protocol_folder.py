@@ -1,0 +1,78 @@
+"""Find the files of a protocol round. Each keeps its path in the folder as its place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ingest import files
+from ingest.parsing import as_text, object_or_empty
+from ingest.source import Given, Refusal, Skipped, Source, UnusableError
+
+STREAMS = "event-streams"
+RESULTS = "lane-results"
+OPERATOR_ONLY = "operator-only"
+ROUND_FILE = "round.json"
+PARTS = frozenset({STREAMS, RESULTS, OPERATOR_ONLY, ROUND_FILE, "lane-workspaces.json"})
+
+
+def schema_id(kind: str) -> str:
+    return f"m1nd-real-world-agent-{kind}-v0"
+
+
+def is_round(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (ROUND_FILE, STREAMS, RESULTS))
+
+
+def enclosing_round(path: Path) -> Path | None:
+    """The round folder of which `path` is a part, such as one of its streams."""
+    for part in (path.absolute(), path.absolute().parent):
+        if part.name in PARTS and is_round(part.parent):
+            return part.parent
+    return None
+
+
+def sources(root: Path, given: Given, only: Path | None = None) -> Iterator[Source | Refusal]:
+    plan = first_look(root / ROUND_FILE)
+    round_id = given.round_id or as_text(plan.get("round_id")) or round_id_without_plan(root)
+    for path in files.walk(root):
+        if only and not path.is_relative_to(only.absolute()):
+            continue
+        if path.is_symlink() and not path.resolve().is_relative_to(root.resolve()):
+            # An agent can write here, and a ledger cannot forget what a link would pull in.
+            yield Skipped(str(path), "is a link to a file outside the round")
+            continue
+        place = path.relative_to(root).as_posix()
+        created_at = as_text(plan.get("created_at")) if place == ROUND_FILE else None
+        yield source(path, round_id.strip(), place, given, created_at)
+
+
+def source(
+    path: Path, round_id: str, place: str, given: Given, created_at: str | None = None
+) -> Source:
+    name = PurePosixPath(place.removesuffix(".gz"))
+    if name.parent.name == STREAMS and name.suffix.lower() in (".jsonl", ".ndjson"):
+        labels = given.labels() | {"lane_id": name.stem}
+        load = partial(files.read, path)
+        return Source(round_id, str(name), "protocol_stream", str(path), load, True, labels)
+    load = partial(files.read_document, path)
+    return Source(round_id, str(name), "protocol_document", str(path), load, created_at=created_at)
+
+
+def round_id_without_plan(root: Path) -> str:
+    for path in [*sorted(root.glob(f"{RESULTS}/*.json")), *sorted(root.glob(f"{STREAMS}/*"))]:
+        if round_id := as_text(first_look(path).get("round_id")):
+            return round_id
+    return root.resolve().name
+
+
+def first_look(path: Path) -> dict[str, Any]:
+    """A document, or the first line of a stream. What is wrong with it comes up later."""
+    try:
+        if path.suffix == ".json":
+            return object_or_empty(files.read_document(path))
+        return object_or_empty(files.head(path).split(b"\n", 1)[0])
+    except UnusableError:
+        return {}

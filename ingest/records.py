@@ -1,0 +1,31 @@
+"""Events that only the ledger's own readers and commands write."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from ingest.fields import Event, Name
+
+
+class Document(Event):
+    """A whole file. Its row holds the bytes; the events read from it follow."""
+
+    event_type: Literal["document"] = "document"
+    event_schema: str | None = None
+    is_operator_only: bool | None = None
+
+
+class Correction(Event):
+    """An operator changes how stored events count. `subject` and `value` depend on the action."""
+
+    event_type: Literal["correction"] = "correction"
+    action: Literal[
+        "retract", "restore", "exclude", "include", "rename_arm", "tag", "untag", "synonym"
+    ]
+    lane_id: Name | None = None
+    task_id: Name | None = None
+    subject: Name | None = None
+    """The arm that is renamed, the tag, or the event type that gets a meaning."""
+    value: Name | None = None
+    """The arm's new name, or the activity that the event type stands for."""
+    reason: Name | None = None

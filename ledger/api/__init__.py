@@ -1,0 +1,1 @@
+"""The `Ledger` class, and the operations behind its methods."""

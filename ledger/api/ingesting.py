@@ -1,0 +1,105 @@
+"""Find the sources under some paths, append them, and account for each."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ingest import discovery, files
+from ingest.source import Given, Refusal, Skipped, Source
+from ledger.api.results import IngestSummary
+from ledger.engine.session import Session
+from ledger.errors import UsageError
+from ledger.store.append import Appended, append
+from ledger.store.chain import sha256
+from ledger.store.intake import Progress
+from ledger.store.location import Location
+from ledger.store.snapshot import Snapshot
+
+STATUSES = ("new", "grown", "revised", "unchanged", "stale", "refused")
+PLAIN_STATUS = {"completed": "grown", "reverted": "revised"}
+
+
+def ingest(
+    location: Location,
+    paths: Sequence[str | PathLike[str]],
+    given: Given,
+    revise: bool,
+    keep_secrets: bool,
+    progress: Progress | None,
+) -> IngestSummary:
+    if any(value is not None and not value.strip() for value in vars(given).values()):
+        raise UsageError("--round, --arm, --lane and --task cannot be empty.")
+    with TemporaryDirectory() as scratch:
+        found = [
+            item
+            for path in paths
+            for item in (
+                piped(Path(scratch), given) if path == "-" else discovery.find(Path(path), given)
+            )
+        ]
+        sources = [item for item in found if isinstance(item, Source)]
+        done = append(
+            location, sources, revise=revise, keep_secrets=keep_secrets, progress=progress
+        )
+    summary = summarise(done, [item for item in found if isinstance(item, Refusal)])
+    if done.base and done.base.last.commit_no:
+        summary.warnings.extend(retraction_warnings(done.base, summary.rounds))
+    return summary
+
+
+def piped(scratch: Path, given: Given) -> Iterator[Source | Refusal]:
+    """A batch has no name, so it is known by its digest."""
+    for item in discovery.find(files.spool_standard_input(scratch), given):
+        item = replace(item, origin="standard input")
+        if isinstance(item, Source) and item.is_loose:
+            item = replace(item, path=f"stdin-{sha256(item.load())[:12]}.jsonl")
+        yield item
+
+
+def summarise(done: Appended, passed_over: Sequence[Refusal] = ()) -> IngestSummary:
+    intake, draft = done.intake, done.draft
+    refusals = [item for item in passed_over if not isinstance(item, Skipped)] + intake.refusals
+    rows = [(s.round_id, path, PLAIN_STATUS.get(status, status)) for s, path, status in intake.seen]
+    rows += [(None, refusal.origin, "refused") for refusal in refusals]
+    counts = Counter(status for _, _, status in rows)
+
+    problems = [f"{refusal}. It was not stored." for refusal in refusals]
+    warnings = [f"{item}; skipped." for item in passed_over if isinstance(item, Skipped)]
+    warnings += [
+        f"{source.origin}: is an earlier state of a file that the ledger holds, so it was left "
+        "out. --revise makes it the current one."
+        for source, _, status in intake.seen
+        if status == "stale"
+    ]
+    if intake.repeated_ids:
+        warnings.append(f"Left out {intake.repeated_ids} events whose ids the ledger holds.")
+    if draft:
+        for position, line_no, cause in sorted(draft.problems):
+            problems.append(f"{intake.origins[position]}, line {line_no}: {cause}.")
+        if unlisted := draft.problem_count - len(draft.problems):
+            problems.append(f"And {unlisted:,} more, which the view `problems` lists.")
+    return IngestSummary(
+        appended=draft.appended if draft else 0,
+        commit=done.last.commit_no,
+        head=done.last.head,
+        problems=problems,
+        warnings=warnings,
+        rounds=sorted({round_id for round_id, _, _ in rows if round_id}),
+        counts={status: counts[status] for status in STATUSES},
+        not_understood=draft.problem_count if draft else 0,
+        masked=sum(entry.masked for entry in draft.entries) if draft else 0,
+        created=done.base is None and draft is not None,
+        _files=rows,
+    )
+
+
+def retraction_warnings(snapshot: Snapshot, round_ids: Sequence[str]) -> Iterator[str]:
+    query = "select round_id from corrections where correction = 'retract' and is_in_force"
+    for (round_id,) in Session(snapshot).tuples(query):
+        if round_id in round_ids:
+            yield f"Round {round_id} is retracted and counts nowhere until you `restore` it."

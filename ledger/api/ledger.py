@@ -1,0 +1,195 @@
+"""The Python twin of each command. Methods import what they need, so a command starts quickly."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ledger.errors import UsageError
+from ledger.store.location import locate
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ledger.api.results import IngestSummary
+    from ledger.engine.session import Row, Session
+    from ledger.store.snapshot import Snapshot
+
+StrPath = str | PathLike[str]
+AsOf = int | str | None
+
+
+class Ledger:
+    """A ledger at `path`, else at `ROUNDLEDGER_PATH`, else at `data/ledger`.
+
+    Each call sees the latest whole commit. `as_of`, a commit's number or head, goes back in time.
+    """
+
+    def __init__(self, path: StrPath | None = None) -> None:
+        self._location = locate(path)
+
+    def __repr__(self) -> str:
+        return f"Ledger({self.path!r})"
+
+    @property
+    def path(self) -> str:
+        return str(self._location)
+
+    def ingest(
+        self,
+        *paths: StrPath,
+        round_id: str | None = None,
+        arm: str | None = None,
+        lane_id: str | None = None,
+        task_id: str | None = None,
+        revise: bool = False,
+        keep_secrets: bool = False,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> IngestSummary:
+        """Append what is new in files and folders as one commit. `-` is standard input."""
+        from ingest.source import Given
+        from ledger.api.ingesting import ingest
+
+        given = Given(round_id, arm, lane_id, task_id)
+        return ingest(self._location, paths, given, revise, keep_secrets, progress)
+
+    def report(self, round_id: str | None = None, *, as_of: AsOf = None) -> pl.DataFrame:
+        """A row for each arm of one round, or of every round."""
+        from ledger.reports.overview import overview_query
+
+        session = self._session(as_of, round_id)
+        return session.frame(overview_query(session))
+
+    def report_document(self, round_id: str, *, as_of: AsOf = None) -> dict[str, Any]:
+        """The protocol's report of a round, with our additions under keys of their own."""
+        from ledger.reports.protocol import round_report
+
+        return round_report(self._session(as_of, round_id), round_id)
+
+    def sql(self, query: str, *, as_of: AsOf = None) -> pl.DataFrame:
+        """Run one query over the views. It can read the ledger and do nothing else."""
+        from ledger.engine.guard import read_only
+
+        return read_only(self._session(as_of), query).frame(query)
+
+    def rounds(self, *, as_of: AsOf = None) -> pl.DataFrame:
+        """The view `rounds`."""
+        return self.sql("select * from rounds order by round_id", as_of=as_of)
+
+    def log(self) -> pl.DataFrame:
+        """The commits, newest first."""
+        from ledger.api.history import log
+
+        return frame(log(self._session()))
+
+    def export(
+        self, round_id: str | None = None, *, out: StrPath, public: bool = False, as_of: AsOf = None
+    ) -> pl.DataFrame:
+        """Write a round's files under the folder `out`, or the whole ledger to the JSONL file `out`."""
+        from ledger.api import exporting, lookup
+
+        if round_id is None:
+            if public:
+                raise UsageError("--public needs a round; an export of the whole ledger holds all.")
+            return frame(exporting.export_ledger(self._session(as_of), Path(out)))
+        session = lookup.round_session(self._snapshot(), round_id, as_of, or_retracted=True)
+        return frame(exporting.export_round(session, Path(out), public))
+
+    def export_views(self, out: StrPath, *, as_of: AsOf = None) -> None:
+        """Write a DuckDB database with every view, or a script if `out` ends in `.sql`."""
+        from ledger.api.exporting import export_views
+
+        export_views(self._session(as_of), Path(out))
+
+    def retract(self, round_id: str, *, reason: str) -> IngestSummary:
+        """Take a round out of every figure. Its events stay."""
+        from ledger.api.correcting import set_retracted
+
+        return set_retracted(self._snapshot(), round_id, True, reason or "")
+
+    def restore(self, round_id: str, *, reason: str | None = None) -> IngestSummary:
+        """Undo `retract`."""
+        from ledger.api.correcting import set_retracted
+
+        return set_retracted(self._snapshot(), round_id, False, reason)
+
+    def exclude(
+        self,
+        round_id: str | None = None,
+        *,
+        lane_id: str | None = None,
+        task_id: str | None = None,
+        reason: str,
+    ) -> IngestSummary:
+        """Leave out a lane, a task, or one lane's task. With no round, a task in every round."""
+        from ledger.api.correcting import set_excluded
+
+        return set_excluded(self._snapshot(), round_id, lane_id, task_id, True, reason or "")
+
+    def include(
+        self,
+        round_id: str | None = None,
+        *,
+        lane_id: str | None = None,
+        task_id: str | None = None,
+        reason: str | None = None,
+    ) -> IngestSummary:
+        """Undo the `exclude` that had the same round, lane and task."""
+        from ledger.api.correcting import set_excluded
+
+        return set_excluded(self._snapshot(), round_id, lane_id, task_id, False, reason)
+
+    def rename_arm(
+        self,
+        old: str,
+        new: str,
+        *,
+        round_id: str | None = None,
+        lane_id: str | None = None,
+        reason: str | None = None,
+    ) -> IngestSummary:
+        """Rename an arm in a round, or move one lane. With no round, an alias for every round."""
+        from ledger.api.correcting import rename_arm
+
+        return rename_arm(self._snapshot(), old, new, round_id, lane_id, reason)
+
+    def tag(self, round_id: str, *tags: str, reason: str | None = None) -> IngestSummary:
+        """Label a round."""
+        from ledger.api.correcting import set_tags
+
+        return set_tags(self._snapshot(), round_id, tags, True, reason)
+
+    def untag(self, round_id: str, *tags: str, reason: str | None = None) -> IngestSummary:
+        """Undo `tag`."""
+        from ledger.api.correcting import set_tags
+
+        return set_tags(self._snapshot(), round_id, tags, False, reason)
+
+    def synonym(
+        self, event_type: str, activity: str, *, reason: str | None = None
+    ) -> IngestSummary:
+        """Say which activity an event type stands for, in every round."""
+        from ledger.api.correcting import add_synonym
+
+        return add_synonym(self._snapshot(), event_type, activity, reason)
+
+    def _snapshot(self) -> Snapshot:
+        from ledger.store.snapshot import Snapshot
+
+        return Snapshot(self._location)
+
+    def _session(self, as_of: AsOf = None, round_id: str | None = None) -> Session:
+        from ledger.api.lookup import round_session
+        from ledger.engine.session import Session
+
+        if round_id is None:
+            return Session(self._snapshot(), as_of)
+        return round_session(self._snapshot(), round_id, as_of)
+
+
+def frame(rows: list[Row]) -> pl.DataFrame:
+    import polars as pl
+
+    return pl.DataFrame(rows, infer_schema_length=None)

@@ -1,0 +1,1 @@
+"""Run the views in `queries` over a snapshot."""

@@ -1,0 +1,120 @@
+"""Ask questions of one snapshot. Views are set up when a query first needs them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, cast
+
+import duckdb
+
+import queries
+from ledger.errors import DamagedError, LedgerError
+from ledger.store.snapshot import SHELVES, Snapshot
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Row = dict[str, Any]
+
+
+def literal(value: str | None) -> str:
+    """Text as SQL. Parameters would do, but binding one makes DuckDB import NumPy."""
+    if value is None:
+        return "null"
+    return "'" + value.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+
+
+def one_of(column: str, values: Iterable[str]) -> str:
+    listed = ", ".join(map(literal, sorted(values)))
+    return f"{column} in ({listed})" if listed else "false"
+
+
+class Session:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        as_of: int | str | None = None,
+        round_id: str | None = None,
+        narrowed: Mapping[str, str] | None = None,
+    ) -> None:
+        """With `round_id`, only that round is read. `narrowed` gives views an extra condition."""
+        self.snapshot = snapshot
+        self.commit = snapshot.at(as_of)
+        self.narrowed = narrowed or {}
+        self.ready: set[str] = set()
+        self.connection = duckdb.connect(
+            config={"autoinstall_known_extensions": False, "python_enable_replacements": False}
+        )
+        self.connection.execute(
+            "set timezone = 'UTC'; set enable_progress_bar = false; "
+            "set parquet_metadata_cache = true; set enable_external_file_cache = false"
+        )
+        conditions = [f"commit_no <= {self.commit.commit_no}"]
+        if round_id is not None:
+            conditions.append(f"(round_id = {literal(round_id)} or round_id is null)")
+        self.shelf_statements = [
+            f"create or replace view stored_{shelf} as\n"
+            f"select * from {self._scan(shelf, round_id)}\nwhere {' and '.join(conditions)};"
+            for shelf in SHELVES
+        ]
+        self._execute("\n".join(self.shelf_statements))
+
+    def tuples(self, query: str) -> list[tuple[Any, ...]]:
+        return self.run(query).fetchall()
+
+    def rows(self, query: str) -> list[Row]:
+        result = self.run(query)
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
+
+    def values(self, column: str, source: str) -> list[Any]:
+        """The distinct values of a column, in order, without null."""
+        found = self.tuples(f"select distinct {column} from {source}")
+        return sorted(value for (value,) in found if value is not None)
+
+    def frame(self, query: str) -> pl.DataFrame:
+        import polars as pl
+
+        return cast(pl.DataFrame, pl.from_arrow(self.run(query).to_arrow_table()))
+
+    def run(self, query: str) -> duckdb.DuckDBPyConnection:
+        self.prepare(queries.needed_by(query))
+        return self._execute(query)
+
+    def prepare(self, views: Iterable[queries.View]) -> None:
+        """Small views are computed once and kept, since those above read them many times."""
+        for view in views:
+            if view.name not in self.ready:
+                form = "view" if view.is_large else "table"
+                select = view.select
+                if view.name in self.narrowed:
+                    select = f"select * from ({select}) where {self.narrowed[view.name]}"
+                self._execute(f"create {form} {view.name} as {select}")
+                self.ready.add(view.name)
+
+    def _execute(self, statement: str) -> duckdb.DuckDBPyConnection:
+        try:
+            return self.connection.execute(statement)
+        except duckdb.Error as error:
+            if "shelf=" in str(error) or "Thrift" in str(error) or "ZSTD" in str(error):
+                raise DamagedError(
+                    f"A file of the ledger at {self.snapshot.location} cannot be read: {error}\n"
+                    "`roundledger verify` says which commit it belongs to."
+                ) from error
+            raise LedgerError(f"The query failed. {error}") from error
+
+    def _scan(self, shelf: str, round_id: str | None) -> str:
+        uris = [
+            literal(self.snapshot.location.uri_of(file.name))
+            for file in self.snapshot.files
+            if file.shelf == shelf and (round_id is None or file.may_hold(round_id))
+        ]
+        if uris:
+            return f"read_parquet([{', '.join(uris)}], hive_partitioning = false)"
+        from ledger.store.parquet import ROWS
+
+        empty = self.connection.from_arrow(ROWS.empty_table())
+        nulls = [
+            f"cast(null as {t}) as {n}" for n, t in zip(empty.columns, empty.types, strict=True)
+        ]
+        return f"(select {', '.join(nulls)} limit 0)"

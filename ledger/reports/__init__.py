@@ -1,0 +1,1 @@
+"""Arrange what the views compute, and write it out. Nothing here computes a figure."""

@@ -1,0 +1,76 @@
+"""What a person reads, apart from its form. All of it is plain text until a renderer escapes it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    @classmethod
+    def of(
+        cls, rows: Sequence[Mapping[str, Any]], titles: Mapping[str, str] | None = None
+    ) -> Table:
+        """`titles` picks the keys to show, and names their columns."""
+        titles = titles or {key: key for row in rows[:1] for key in row}
+        return cls(list(titles.values()), [[row[key] for key in titles] for row in rows])
+
+    def is_numeric(self, index: int) -> bool:
+        values = [row[index] for row in self.rows if row[index] is not None]
+        return all(
+            isinstance(v, int | float | Decimal | Figure) and not isinstance(v, bool)
+            for v in values
+        )
+
+
+class Figure(str):
+    """Text that lines up like a number, such as 29/30."""
+
+
+Block = Heading | Bullets | Table | str
+Page = list[Block]
+
+
+def shown(value: Any) -> str:
+    """A value as a person reads it. Unknown is a dash."""
+    match value:
+        case None:
+            return "-"
+        case bool():
+            return "yes" if value else "no"
+        case float():
+            return f"{value:.4f}".rstrip("0").rstrip(".") if abs(value) >= 1e-3 else f"{value:.3g}"
+        case datetime():
+            return value.isoformat(sep=" ", timespec="seconds").replace("+00:00", "Z")
+        case bytes():
+            return value.decode(errors="replace").rstrip("\r\n")
+        case list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+def share(part: int | None, whole: int | None) -> Figure | None:
+    """A rate beside its denominator."""
+    return Figure(f"{part}/{whole} ({part / whole:.0%})") if whole and part is not None else None
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,162 @@
+"""Lay out one round's report for a person."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any
+
+from ledger.api.history import describe_correction
+from ledger.engine.session import Row
+from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural, share, shown
+
+LISTED = 20
+SYNTHETIC = "This data is synthetic: it was invented, and says nothing about any real agent."
+ARM_FIGURES = {
+    "lanes": "lanes",
+    "task_count": "tasks",
+    "success_rate": "success rate, of those tasks",
+    "invalidated_rate": "invalidated rate, of those tasks",
+    "median_run_score": "median run score",
+    "median_false_start_count": "median false starts",
+    "median_time_to_good_context_ms": "median time to context (ms)",
+    "median_time_to_full_proof_ms": "median time to proof (ms)",
+    "median_files_opened": "median files opened",
+    "median_search_iterations": "median searches",
+    "median_tests_or_commands_run": "median tests or commands",
+    "median_agent_event_count": "median agent events, strict",
+    "median_all_agent_event_count": "median agent events, all",
+    "off_vocabulary_event_count": "off-vocabulary events",
+}
+
+
+def round_page(report: Row) -> Page:
+    page: Page = [Heading(f"Round {report['round_id']}")]
+    if report["is_synthetic"]:
+        page.append(SYNTHETIC)
+    if report["scores"]:
+        page += [Heading("Scores, valid outcomes only"), score_table(report["scores"])]
+    else:
+        page.append("No task has a result yet.")
+    if report["arms"]:
+        page += [Heading("The protocol's figures"), arm_table(report)]
+        page += [Heading("Lanes"), lane_table(report)]
+    page += listed("Reading this report", remarks(report))
+    page += listed("Excluded", exclusions(report["exclusions"]))
+    page += corrections(report["corrections"])
+    page += listed(
+        "Stored, but not understood",
+        [f"{p['source_path']}, line {p['line_no']}: {p['problem']}" for p in report["problems"]],
+    )
+    return [*page, citation(report["ledger"])]
+
+
+def score_table(scores: list[Row]) -> Table:
+    return Table(
+        ["scorer", "arm", "lanes", "valid", "excluded", "mean score", "success"],
+        [
+            [
+                *(
+                    row[key]
+                    for key in ("scorer", "arm", "lane_count", "valid_count", "excluded_count")
+                ),
+                out_of(row["mean_score"], row["max_score"]),
+                share(row["success_count"], row["decided_count"]),
+            ]
+            for row in scores
+        ],
+    )
+
+
+def out_of(score: float | None, maximum: float | None) -> Figure | None:
+    if score is None:
+        return None
+    return Figure(f"{score:.2f}" + (f" / {shown(maximum)}" if maximum else ""))
+
+
+def arm_table(report: Row) -> Table:
+    """An arm to a column, unless there are too many to fit."""
+    arms = {
+        name: figures | report["full_reading"]["arms"][name]
+        for name, figures in report["arms"].items()
+        if name != "adjudication"
+    }
+    rows: list[list[Any]] = [
+        [title, *(arm[key] for arm in arms.values())]
+        for key, title in ARM_FIGURES.items()
+        if any(arm[key] for arm in arms.values()) or key.endswith("success_rate")
+    ]
+    if len(arms) <= 4:
+        return Table(["", *arms], rows)
+    titles, *columns = zip(*rows, strict=True)
+    return Table(
+        ["arm", *titles], [[name, *column] for name, column in zip(arms, columns, strict=True)]
+    )
+
+
+def lane_table(report: Row) -> Table:
+    return Table(
+        ["lane", "arm", "run score", "success", "agent events, strict", "all"],
+        [
+            [
+                lane["lane_id"],
+                lane["arm"],
+                Figure(f"{shown(lane['run_score'])} / {shown(lane['max_score'])}")
+                if lane["task_count"]
+                else None,
+                share(lane["success_count"], lane["task_count"]),
+                lane["agent_event_count"] if lane["event_log_exists"] else None,
+                fuller["all_agent_event_count"] if lane["event_log_exists"] else None,
+            ]
+            for lane, fuller in zip(report["lanes"], report["full_reading"]["lanes"], strict=True)
+        ],
+    )
+
+
+def remarks(report: Row) -> list[str]:
+    full = report["full_reading"]
+    said = []
+    if full["off_vocabulary_event_count"]:
+        said.append(
+            f"{full['off_vocabulary_event_count']} of {full['line_count']} events are off the "
+            'protocol\'s vocabulary. "Strict" figures discard them; "all" counts them.'
+        )
+    if report["primary_template_like_lanes"]:
+        said.append(f"Still the template: {', '.join(report['primary_template_like_lanes'])}.")
+    if report["lanes_without_result"]:
+        said.append(f"No result from: {', '.join(report['lanes_without_result'])}.")
+    if not report["comparable_primary_arms"]:
+        said.append(
+            "The arms are not comparable by the protocol's rules, which need two arms, a result "
+            "from each planned lane, and equal task counts."
+        )
+    return [*said, f"No public claim: {'; '.join(report['public_claim_blockers'])}."]
+
+
+def exclusions(rows: list[Row]) -> list[str]:
+    """A line for each reason, so that an excluded lane is one line and not thirty."""
+    cells: dict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        cells[row["exclusion_reason"]].append(row)
+
+    def named(group: list[Row], key: str, noun: str) -> str:
+        names = sorted({row[key] for row in group})
+        return ", ".join(names) if len(names) <= 3 else plural(len(names), noun)
+
+    return [
+        f"{named(group, 'lane_id', 'lane')} on {named(group, 'task_id', 'task')}: {reason}"
+        for reason, group in cells.items()
+    ]
+
+
+def corrections(rows: list[Row]) -> Page:
+    items = [f"commit {row['commit_no']}: {describe_correction(row)}" for row in rows]
+    return [Heading("Corrections in force"), Bullets(items)] if items else []
+
+
+def listed(title: str, items: list[str]) -> Page:
+    more = [f"and {len(items) - LISTED} more; --format json has all"] if len(items) > LISTED else []
+    return [Heading(title), Bullets(items[:LISTED] + more)] if items else []
+
+
+def citation(origin: Row) -> str:
+    return f"Roundledger {origin['version']}, commit {origin['commit']}, head {origin['head']}"

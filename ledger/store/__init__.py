@@ -1,0 +1,1 @@
+"""The stored form: one append-only Delta table, whose commits form a hash chain."""

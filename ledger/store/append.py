@@ -1,0 +1,94 @@
+"""Append sources to a ledger exactly once, whoever else is writing."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from deltalake.exceptions import DeltaError
+
+from ingest.source import Source
+from ledger.engine.session import Session
+from ledger.errors import DamagedError, LedgerError
+from ledger.store.chain import Stored
+from ledger.store.holdings import Holdings
+from ledger.store.intake import Intake, Progress
+from ledger.store.location import Location
+from ledger.store.snapshot import SHELVES, Commit, RaceLostError, Snapshot, create, exists
+
+if TYPE_CHECKING:
+    from ledger.store.writer import Draft
+
+ATTEMPTS = 100
+
+
+@dataclass(frozen=True)
+class Appended:
+    last: Commit
+    intake: Intake
+    draft: Draft | None
+    """None if there was nothing to store."""
+    base: Snapshot | None
+    """The ledger before, if there was one."""
+
+
+def append(
+    location: Location,
+    sources: Sequence[Source],
+    *,
+    revise: bool = False,
+    keep_secrets: bool = False,
+    progress: Progress | None = None,
+) -> Appended:
+    round_ids = {source.round_id for source in sources}
+    for attempt in range(ATTEMPTS):
+        try:
+            with location.turn() if sources else nullcontext():
+                snapshot = Snapshot(location) if exists(location) else None
+                holdings = Holdings(snapshot and Session(snapshot), round_ids)
+                intake = Intake(holdings, revise, keep_secrets)
+                entries = intake.entries(sources, progress or (lambda done, total: None))
+                if (first := next(entries, None)) is None:
+                    return Appended(snapshot.last if snapshot else Commit(), intake, None, snapshot)
+                last, draft = commit(snapshot or start(location), chain([first], entries))
+                return Appended(last, intake, draft, snapshot)
+        except RaceLostError:
+            time.sleep(random.uniform(0, 0.05 * min(attempt + 1, 20)))
+        except (OSError, DeltaError) as error:
+            raise LedgerError(
+                f"Cannot write to {location}: {getattr(error, 'strerror', None) or error}. What it "
+                "held is whole. Once that is mended, the same command finishes the job."
+            ) from error
+    raise LedgerError(f"Other writers kept {location} busy. Nothing was stored; try again.")
+
+
+def start(location: Location) -> Snapshot:
+    if any(location.names(f"shelf={shelf}") for shelf in SHELVES):
+        raise DamagedError(f"{location} has data files but no log. Restore it from a copy.")
+    create(location)
+    snapshot = Snapshot(location)
+    if snapshot.last.commit_no:
+        raise RaceLostError
+    return snapshot
+
+
+def commit(snapshot: Snapshot, stored: Iterable[Stored]) -> tuple[Commit, Draft]:
+    from ledger.store.writer import Draft
+
+    draft = Draft(snapshot.location, snapshot.last)
+    try:
+        draft.write(stored)
+    except BaseException:
+        draft.discard()
+        raise
+    try:
+        return snapshot.commit(draft.sealed(), draft.files), draft
+    except RaceLostError:
+        # After any other failure the commit may have landed, and then it needs its files.
+        draft.discard()
+        raise

@@ -1,0 +1,198 @@
+"""The table as of one Delta version: reading its state, and committing the next."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from deltalake import CommitProperties, DeltaTable
+from deltalake.exceptions import CommitFailedError, DeltaError
+from deltalake.transaction import AddAction, RemoveAction
+
+from ledger.errors import DamagedError, LedgerError, NotFoundError
+from ledger.store.chain import GENESIS
+from ledger.store.location import LOG, Location, log_name
+from ledger.version import VERSION
+
+FORMAT = 1
+METADATA_KEY = "roundledger"
+SHELVES = ("facts", "lines")
+"""The partitions. Lines are many and facts are few, so most views never open a file of lines."""
+
+
+class RaceLostError(LedgerError):
+    """Another writer committed first."""
+
+
+@dataclass(frozen=True)
+class Commit:
+    """What we record in each Delta commit. A compaction repeats the commit number and head."""
+
+    format: int = FORMAT
+    version: int = 0
+    action: str = "create"
+    commit_no: int = 0
+    head: str = GENESIS
+    last_seq: int = 0
+    appended: int = 0
+    files: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each Parquet file that it adds."""
+    readers: int = 0
+    release: str = VERSION
+    committed_at: str = ""
+
+
+@dataclass(frozen=True)
+class DataFile:
+    name: str
+    shelf: str
+    size: int
+    rows: int
+    rounds: tuple[str | None, str | None]
+    """The first and last round id in it."""
+    has_ledger_wide_rows: bool
+
+    def may_hold(self, round_id: str) -> bool:
+        first, last = self.rounds
+        return self.has_ledger_wide_rows or not (first and last) or first <= round_id <= last
+
+
+@dataclass(frozen=True)
+class NewFile:
+    name: str
+    shelf: str
+    size: int
+    digest: str
+    stats: dict[str, Any]
+
+
+class Snapshot:
+    def __init__(self, location: Location) -> None:
+        if not exists(location):
+            raise NotFoundError(
+                f"There is no ledger at {location}. `roundledger ingest` creates one; "
+                "--ledger or ROUNDLEDGER_PATH names another."
+            )
+        self.location = location
+        try:
+            self.table = DeltaTable(location.uri)
+            self.last = self._commit_of(next(self.table.history(1), {}), self.table.version())
+            is_whole = self.last.files.keys() <= {file.name for file in self.files}
+        except DeltaError as error:
+            raise self._damaged(f"its log cannot be read ({error})") from error
+        if not is_whole:
+            raise self._damaged(f"{log_name(self.last.version)} is incomplete")
+
+    @cached_property
+    def files(self) -> list[DataFile]:
+        actions = self.table.get_add_actions(flatten=True)
+        names = ("path", "partition.shelf", "size_bytes", "num_records")
+        stats = ("min.round_id", "max.round_id", "null_count.round_id")
+        columns = [actions[name].to_pylist() for name in names + stats] if len(actions) else []
+        return [
+            DataFile(name, shelf, size, rows, (first, last), nulls != 0)
+            for name, shelf, size, rows, first, last, nulls in sorted(zip(*columns, strict=True))
+        ]
+
+    def history(self) -> Iterator[Commit]:
+        """Newest first."""
+        return (self._commit_of(info, info["version"]) for info in self.table.history())
+
+    def at(self, as_of: int | str | None) -> Commit:
+        """The commit with this number, or with a head that starts so."""
+        if as_of is None:
+            return self.last
+        wanted = str(as_of).lower()
+        for commit in self.history():
+            if str(commit.commit_no) == wanted or (
+                len(wanted) >= 8 and commit.head.startswith(wanted)
+            ):
+                return commit
+        raise NotFoundError(
+            f"{self.location} has no commit {as_of}; its last is {self.last.commit_no}. "
+            "`roundledger log` lists them."
+        )
+
+    def commit(
+        self, commit: Commit, added: Sequence[NewFile], removed: Sequence[DataFile] = ()
+    ) -> Commit:
+        """Commit on top of this very snapshot, or not at all. It is on disk when this returns."""
+        commit = stamped(commit, self.last.version + 1, added)
+        now = int(time.time() * 1000)
+        is_new_data = not removed
+        actions: list[AddAction | RemoveAction] = [
+            AddAction(f.name, f.size, {"shelf": f.shelf}, now, is_new_data, json.dumps(f.stats))
+            for f in added
+        ]
+        actions += [RemoveAction(f.name, False, now, f.size, {"shelf": f.shelf}) for f in removed]
+        try:
+            self.table.create_write_transaction(
+                actions, "append", self.table.schema(), ["shelf"], commit_properties=once(commit)
+            )
+        except CommitFailedError as error:
+            raise RaceLostError(str(error)) from error
+        self.location.sync(log_name(commit.version))
+        return commit
+
+    def _commit_of(self, info: dict[str, Any], version: int) -> Commit:
+        ours = info.get(METADATA_KEY, {})
+        if ours.get("format", 0) > FORMAT:
+            raise LedgerError(
+                f"{self.location} is stored in format {ours['format']}, and Roundledger {VERSION} "
+                f"reads up to format {FORMAT}. Upgrade to open it; nothing was changed."
+            )
+        if ours.get("version") != version:
+            raise self._damaged(f"{log_name(version)} is empty, or was not written by Roundledger")
+        return Commit(**{k: v for k, v in ours.items() if k in Commit.__dataclass_fields__})
+
+    def _damaged(self, cause: str) -> DamagedError:
+        return DamagedError(f"The ledger at {self.location} is damaged: {cause}.")
+
+
+def exists(location: Location) -> bool:
+    return any(name.endswith(".json") for name in location.names(LOG))
+
+
+def create(location: Location) -> None:
+    from deltalake import Schema
+
+    from ledger.store.parquet import TABLE
+
+    try:
+        DeltaTable.create(
+            location.uri,
+            Schema.from_arrow(TABLE),
+            partition_by=["shelf"],
+            name="roundledger",
+            configuration={
+                "delta.appendOnly": "true",
+                "delta.enableExpiredLogCleanup": "false",
+                "delta.dataSkippingStatsColumns": "round_id,commit_no",
+            },
+            commit_properties=once(stamped(Commit(), 0, [])),
+        )
+    except DeltaError as error:
+        if exists(location):
+            raise RaceLostError(str(error)) from error
+        raise
+    location.sync(log_name(0))
+
+
+def stamped(commit: Commit, version: int, added: Sequence[NewFile]) -> Commit:
+    return replace(
+        commit,
+        version=version,
+        files={file.name: file.digest for file in added},
+        release=VERSION,
+        committed_at=datetime.now(UTC).isoformat(timespec="seconds"),
+    )
+
+
+def once(commit: Commit) -> CommitProperties:
+    """No retries: they would commit events that were checked against an older snapshot."""
+    return CommitProperties(custom_metadata={METADATA_KEY: vars(commit)}, max_commit_retries=0)

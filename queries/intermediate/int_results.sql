@@ -1,0 +1,57 @@
+-- What is each scorer's latest word on a lane's task?
+-- One row per (round_id, lane_id, task_id, scorer, judge_id).
+-- operator_reason: why an operator excluded the lane, the task or both.
+create or replace view int_results as
+with latest as (
+    select seq from stg_results
+    qualify row_number() over (
+        partition by round_id, lane_id, task_id, scorer, judge_id order by seq desc
+    ) = 1
+),
+
+excluded as (
+    select
+        stg_results.seq,
+        min(corrections.reason) as reason
+    from stg_results
+    inner join corrections
+        on
+            coalesce(corrections.round_id = stg_results.round_id, true)
+            and coalesce(corrections.lane_id = stg_results.lane_id, true)
+            and coalesce(corrections.task_id = stg_results.task_id, true)
+    where corrections.correction = 'exclude' and corrections.is_in_force
+    group by stg_results.seq
+)
+
+select
+    results.seq,
+    results.round_id,
+    results.source_path,
+    results.line_no,
+    results.lane_id,
+    results.task_id,
+    results.scorer,
+    results.judge_id,
+    case
+        when results.stated_reason is not null and results.scorer = 'check' then 'invalidated'
+        when results.passed then 'success'
+        when not results.passed then 'failed'
+        else results.final_state
+    end as final_state,
+    coalesce(
+        rubric.score, results.score, case when results.passed then coalesce(results.max_score, 1) end,
+        case when not results.passed then 0 end
+    ) as score,
+    coalesce(
+        results.max_score,
+        rubric.max_score,
+        case when coalesce(rubric.score, results.score) is null and results.passed is not null then 1 end
+    ) as max_score,
+    coalesce(rubric.is_off_scale, results.score > results.max_score, false) as is_off_scale,
+    results.comparability_class,
+    results.stated_reason,
+    excluded.reason as operator_reason
+from stg_results as results
+inner join latest on results.seq = latest.seq
+left join int_rubric_scores as rubric on results.seq = rubric.seq
+left join excluded on results.seq = excluded.seq;

@@ -1,0 +1,49 @@
+-- How did each lane do on each task, by each scorer?
+-- One row per (round_id, lane_id, task_id, scorer).
+-- scorer: `self` (the agent), `judge` or `check` (a program).
+-- is_success: the state is `success`; null if the scorer gave no state or invalidated the task.
+-- is_valid: false if it must not enter a comparison. The score is still shown.
+-- exclusion_reason: why it is not valid. A judge's exclusion holds for every scorer.
+-- source_path, line_no: where the result stands.
+create or replace view outcomes as
+with judged as (
+    select
+        verdicts.*,
+        lanes.arm,
+        coalesce(
+            verdicts.exclusion_reason,
+            by_judge.exclusion_reason,
+            case
+                when lanes.arm is null then 'the lane has no arm'
+                when verdicts.scorer = 'self' and unreported.lane_id is not null
+                    then 'the result is still the template'
+            end
+        ) as reason
+    from int_verdicts as verdicts
+    left join lanes on verdicts.round_id = lanes.round_id and verdicts.lane_id = lanes.lane_id
+    left join int_unreported_lanes as unreported
+        on verdicts.round_id = unreported.round_id and verdicts.lane_id = unreported.lane_id
+    left join int_verdicts as by_judge
+        on
+            verdicts.round_id = by_judge.round_id
+            and verdicts.lane_id = by_judge.lane_id
+            and verdicts.task_id = by_judge.task_id
+            and by_judge.binds_other_scorers
+    where not coalesce(lanes.is_judge, false)
+)
+
+select
+    round_id,
+    arm,
+    lane_id,
+    task_id,
+    scorer,
+    score,
+    max_score,
+    final_state,
+    nullif(final_state, 'invalidated') = 'success' as is_success,
+    reason is null as is_valid,
+    reason as exclusion_reason,
+    source_path,
+    line_no
+from judged;

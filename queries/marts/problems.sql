@@ -1,0 +1,20 @@
+-- What in the current files was not understood?
+-- One row per (seq).
+create or replace view problems as
+select
+    seq,
+    round_id,
+    source_path,
+    line_no,
+    problem
+from stg_facts
+where problem is not null
+union all
+select
+    seq,
+    round_id,
+    source_path,
+    line_no,
+    problem
+from stg_lines
+where problem is not null;

@@ -1,0 +1,33 @@
+-- Which tasks does a round have?
+-- One row per (round_id, task_id).
+-- payload_digest: changes when the task does; null if the round does not say.
+-- fixture_commit: the commit of its repository, from the lock if there is one.
+create or replace view tasks as
+with described as (
+    select
+        round_id,
+        task_id,
+        repo_id,
+        body
+    from stg_facts
+    where kind in ('task_defined', 'task_result', 'check_result', 'adjudication')
+    qualify row_number() over (
+        partition by round_id, task_id
+        order by kind = 'task_defined' desc, kind = 'task_result' desc, seq desc
+    ) = 1
+)
+
+select
+    described.round_id,
+    described.task_id,
+    described.repo_id,
+    described.body ->> 'mode' as task_mode,
+    described.body ->> 'category' as category,
+    described.body ->> 'difficulty' as difficulty,
+    cast(described.body ->> 'requires_code_change' as boolean) as requires_code_change,
+    coalesce(cast(described.body ->> 'is_real_build' as boolean), false) as is_real_build,
+    described.body ->> 'payload_digest' as payload_digest,
+    stg_fixtures.fixture_commit
+from described
+left join stg_fixtures
+    on described.round_id = stg_fixtures.round_id and described.repo_id = stg_fixtures.repo_id;
