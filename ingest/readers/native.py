@@ -78,7 +78,7 @@ def share_out(content: bytes) -> dict[str, Share]:
         said = object_or_empty(line)
         if (named := (as_text(said.get("round_id")) or "").strip()) and named != current:
             if named not in shares:
-                shares[named] = shares.pop("", None) or Share()
+                shares[named] = shares.pop("", Share())
             current = named
         shares[current].add(line_no, line, said)
     return shares

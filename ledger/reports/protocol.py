@@ -136,18 +136,19 @@ def full_reading(session: Session, arms: list[Row], lanes: list[Row], counts: Co
         return figures | counts.of(row, "off_vocabulary_types")
 
     (totals,) = session.rows(
-        "select cast(coalesce(sum(event_count + invalid_event_count), 0) as bigint) as line_count, "
-        "cast(coalesce(sum(off_vocabulary_event_count), 0) as bigint) as off_vocabulary_event_count "
+        "select coalesce(sum(event_count + invalid_event_count), 0) as line_count, "
+        "coalesce(sum(off_vocabulary_event_count), 0) as off_vocabulary_event_count "
         "from round_lanes"
     )
     return totals | {"arms": by_arm(map(fuller, arms)), "lanes": [fuller(lane) for lane in lanes]}
 
 
 def ignored_results(session: Session) -> list[str]:
+    expected = literal(schema_id("lane-result"))
     return session.values(
         "source_path",
         f"stg_facts where kind = 'document' and source_path like '{RESULTS}/%.json' "
-        f"group by source_path having coalesce(max(event_schema), '') <> {literal(schema_id('lane-result'))}",
+        f"group by source_path having max(event_schema) is distinct from {expected}",
     )
 
 

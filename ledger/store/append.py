@@ -50,7 +50,7 @@ def append(
         try:
             with location.turn() if sources else nullcontext():
                 snapshot = Snapshot(location) if exists(location) else None
-                holdings = Holdings(snapshot and Session(snapshot), round_ids)
+                holdings = Holdings(Session(snapshot) if snapshot else None, round_ids)
                 intake = Intake(holdings, revise, keep_secrets)
                 entries = intake.entries(sources, progress or (lambda done, total: None))
                 if (first := next(entries, None)) is None:

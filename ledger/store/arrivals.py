@@ -69,9 +69,10 @@ def place_of(file: Arrived, holdings: Holdings) -> str:
         return source.path
     in_round = holdings.sources[source.round_id]
     for path, held in in_round.items():
-        if held.current.lanes is not None and is_same_run(file, held):
-            if held.knows(file.digest) or extends(file, held) or is_prefix(file, held, holdings):
-                return path
+        if held.current.lanes is None or not is_same_run(file, held):
+            continue
+        if held.knows(file.digest) or extends(file, held) or is_prefix(file, held, holdings):
+            return path
     name = PurePosixPath(source.path)
     for number in count(1):
         path = str(name.with_stem(f"{name.stem}~{number}")) if number > 1 else source.path

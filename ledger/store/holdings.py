@@ -35,8 +35,8 @@ class Holdings:
         self.event_ids: dict[str | None, dict[str, str]] = {}
         named = one_of("round_id", filter(None, round_ids))
         for (record,) in self._ask(
-            f"select body from stored_facts where kind = 'source' and ({named} or round_id is null) "
-            "order by seq"
+            f"select body from stored_facts where kind = 'source' "
+            f"and ({named} or round_id is null) order by seq"
         ):
             self.add(Entry(**json.loads(record)))
 

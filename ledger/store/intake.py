@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 from ingest.parsing import parse_time
 from ingest.source import Refusal, Source, UnusableError
 from ledger.parallel import ahead
 from ledger.store.arrivals import Arrived, Decision, decide
-from ledger.store.chain import Entry, Stored, sha256
+from ledger.store.chain import Arrival, Entry, Stored, sha256
 from ledger.store.holdings import Holdings
 
 Progress = Callable[[int, int], None]
@@ -84,12 +85,11 @@ class Intake:
             return None
         content, masked = (content, 0) if self.keep_secrets else mask(content)
         grown_from = held.current if held and decision.status == "grown" else None
-        assert decision.status != "unchanged" and decision.status != "stale"
         return Entry(
             round_id=source.round_id,
             path=decision.path,
             revision=(held.current.revision if held else 0) + (0 if grown_from else 1),
-            arrival=decision.status,
+            arrival=cast(Arrival, decision.status),
             reader=source.reader,
             digest=file.digest,
             size=len(file.content),

@@ -31,8 +31,8 @@ def new_lines(
 
     owners = holdings.owners_of_ids(source.round_id)
     if decision.status != "grown":
-        for event_id in [key for key, path in owners.items() if path == decision.path]:
-            del owners[event_id]
+        for superseded in [key for key, path in owners.items() if path == decision.path]:
+            del owners[superseded]
     kept, numbers = [], []
     for index, line in enumerate(lines.split(content[start:]).to_pylist(), start=skipped):
         event_id = source.event_ids[index] if line.strip() else None

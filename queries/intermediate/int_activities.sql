@@ -17,11 +17,18 @@ select
         when regexp_matches(written.words, 'recover') then 'recovery_step'
         when regexp_matches(written.words, '^m1nd') then 'm1nd_call'
         when written.words = 'tool_call' then 'tool_call'
-        when regexp_matches(written.words, 'handoff|^(result|artifact)s?_writ|^audit_(compl|finish)')
+        when
+            regexp_matches(written.words, 'handoff|^(result|artifact)s?_writ|^audit_(compl|finish)')
             then 'handoff'
-        when regexp_matches(written.words, '(^|_)(patch|edit)(ed|es|s)?($|_(appl|writ|file))|^file_writ')
+        when
+            regexp_matches(
+                written.words, '(^|_)(patch|edit)(ed|es|s)?($|_(appl|writ|file))|^file_writ'
+            )
             then 'patch_write'
-        when regexp_matches(written.words, '^(run_)?(py|unit_)?tests?($|_(run|ran|pass|fail|result))')
+        when
+            regexp_matches(
+                written.words, '^(run_)?(py|unit_)?tests?($|_(run|ran|pass|fail|result))'
+            )
             then 'test_run'
         when regexp_matches(written.words, '(^|_)(search|grep|rg)($|_)') then 'search'
         when regexp_matches(written.words, '(^|_)(read|open|opened|view)($|_)') then 'file_read'

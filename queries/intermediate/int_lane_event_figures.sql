@@ -17,12 +17,20 @@ select
     cast(sum(valid) as bigint) as event_count,
     cast(sum(valid) filter (where is_from_agent) as bigint) as agent_event_count,
     cast(sum(line_count - valid) as bigint) as invalid_event_count,
-    cast(sum(valid) filter (where is_protocol_valid and (event_type = 'm1nd_call' or names_tool)) as bigint)
+    cast(
+        sum(valid) filter (
+            where is_protocol_valid and (event_type = 'm1nd_call' or names_tool)
+        ) as bigint
+    )
         as m1nd_event_count,
     cast(sum(valid) filter (where event_type = 'shell_command') as bigint) as shell_event_count,
     cast(sum(valid) filter (where event_type = 'test_run') as bigint) as test_event_count,
     -- The harness always says that a line is its own, so one that does not say is the agent's.
-    cast(sum(line_count - unreadable) filter (where event_source is distinct from 'harness') as bigint)
+    cast(
+        sum(line_count - unreadable) filter (
+            where event_source is distinct from 'harness'
+        ) as bigint
+    )
         as all_agent_event_count,
     cast(sum(line_count - valid - unreadable) as bigint) as off_vocabulary_event_count,
     cast(sum(unreadable) as bigint) as unreadable_line_count

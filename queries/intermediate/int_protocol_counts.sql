@@ -13,7 +13,8 @@ with counted as (
     from int_protocol_tasks
     where final_state = 'success'
     union all
-    select round_id, lane_id, 'comparability_classes' as figure, comparability_class as label, 1 as n
+    select
+        round_id, lane_id, 'comparability_classes' as figure, comparability_class as label, 1 as n
     from int_adjudications
     union all
     select round_id, lane_id, 'event_type_counts' as figure, event_type as label, line_count as n

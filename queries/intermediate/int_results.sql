@@ -16,9 +16,9 @@ excluded as (
     from stg_results
     inner join corrections
         on
-            coalesce(corrections.round_id = stg_results.round_id, true)
-            and coalesce(corrections.lane_id = stg_results.lane_id, true)
-            and coalesce(corrections.task_id = stg_results.task_id, true)
+            coalesce(stg_results.round_id = corrections.round_id, true)
+            and coalesce(stg_results.lane_id = corrections.lane_id, true)
+            and coalesce(stg_results.task_id = corrections.task_id, true)
     where corrections.correction = 'exclude' and corrections.is_in_force
     group by stg_results.seq
 )
@@ -39,13 +39,17 @@ select
         else results.final_state
     end as final_state,
     coalesce(
-        rubric.score, results.score, case when results.passed then coalesce(results.max_score, 1) end,
+        rubric.score,
+        results.score,
+        case when results.passed then coalesce(results.max_score, 1) end,
         case when not results.passed then 0 end
     ) as score,
     coalesce(
         results.max_score,
         rubric.max_score,
-        case when coalesce(rubric.score, results.score) is null and results.passed is not null then 1 end
+        case
+            when coalesce(rubric.score, results.score) is null and results.passed is not null then 1
+        end
     ) as max_score,
     coalesce(rubric.is_off_scale, results.score > results.max_score, false) as is_off_scale,
     results.comparability_class,

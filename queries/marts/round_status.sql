@@ -22,7 +22,9 @@ per_lane as (
         not lanes.is_judge and lanes.exclusion_reason is null as is_primary,
         bool_or(lanes.is_planned) over (partition by lanes.round_id) as has_plan
     from lanes
-    left join round_lanes on lanes.round_id = round_lanes.round_id and lanes.lane_id = round_lanes.lane_id
+    left join
+        round_lanes
+        on lanes.round_id = round_lanes.round_id and lanes.lane_id = round_lanes.lane_id
     left join judged on lanes.round_id = judged.round_id and lanes.lane_id = judged.lane_id
 ),
 
@@ -31,14 +33,16 @@ per_round as (
         round_id,
         count(*) filter (where has_result and exclusion_reason is null) as lane_result_count,
         count(*) filter (where has_result and is_judge) as judge_lane_count,
-        bool_and(has_result = is_planned or not has_plan) filter (where is_primary) as has_all_lanes,
+        bool_and(has_result = is_planned or not has_plan) filter (where is_primary)
+            as has_all_lanes,
         count(distinct arm) filter (where is_primary and has_result) as arm_count,
         bool_or(looks_like_template) filter (where is_primary) as has_template,
         count(distinct task_count) filter (where is_primary) as task_counts,
         bool_and(event_log_exists) filter (where is_primary) as has_streams,
         bool_and(agent_event_count > 0) filter (where is_primary) as has_agent_events,
         cast(sum(adjudication_count) as bigint) as adjudication_count,
-        bool_and(adjudication_count is not null) filter (where is_primary and has_result) as is_judged
+        bool_and(adjudication_count is not null) filter (where is_primary and has_result)
+            as is_judged
     from per_lane
     group by round_id
 )

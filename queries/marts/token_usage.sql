@@ -9,7 +9,8 @@ select
     spent.lane_id,
     spent.task_id,
     cast(sum(cast(spent.body ->> 'input_tokens' as bigint)) as bigint) as input_tokens,
-    cast(sum(cast(spent.body ->> 'cached_input_tokens' as bigint)) as bigint) as cached_input_tokens,
+    cast(sum(cast(spent.body ->> 'cached_input_tokens' as bigint)) as bigint)
+        as cached_input_tokens,
     cast(sum(cast(spent.body ->> 'output_tokens' as bigint)) as bigint) as output_tokens,
     sum(cast(spent.body ->> 'cost_usd' as double)) as cost_usd
 from stg_facts as spent

@@ -10,7 +10,8 @@ select
     stg_lines.lane_id,
     stg_lines.task_id,
     coalesce(stg_lines.tool, int_activities.activity) as tool,
-    coalesce(cast(stg_lines.body ->> 'is_failed' as boolean), stg_lines.exit_code <> 0) as is_failed,
+    coalesce(cast(stg_lines.body ->> 'is_failed' as boolean), stg_lines.exit_code <> 0)
+        as is_failed,
     stg_lines.command,
     stg_lines.occurred_at,
     stg_lines.source_path,
@@ -25,6 +26,12 @@ where
     and (
         stg_lines.tool is not null
         or int_activities.activity in (
-            'm1nd_call', 'shell_command', 'file_read', 'test_run', 'patch_write', 'search', 'tool_call'
+            'm1nd_call',
+            'shell_command',
+            'file_read',
+            'test_run',
+            'patch_write',
+            'search',
+            'tool_call'
         )
     );

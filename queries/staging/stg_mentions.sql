@@ -13,5 +13,5 @@ with listed as (
 select
     listed.seq,
     listed.mention.role as list_name,
-    listed.mention.item as item
+    listed.mention.item
 from listed;

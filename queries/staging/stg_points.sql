@@ -14,6 +14,6 @@ select
     listed.seq,
     listed.round_id,
     listed.kind,
-    listed.scored.dimension as dimension,
-    listed.scored.points as points
+    listed.scored.dimension,
+    listed.scored.points
 from listed;
