@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,9 +12,20 @@ from ingest.readers import protocol_folder
 from ingest.source import Given, Refusal, Skipped, Source, UnusableError
 
 NO_FORMAT = "is in no format that Roundledger reads"
+SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def find(path: Path, given: Given) -> list[Source | Refusal]:
+    unusable = Skipped if path.is_dir() else Refusal
+    return [
+        unusable(item.origin, "has a name that is not UTF-8 text")
+        if isinstance(item, Source) and SURROGATE.search(f"{item.round_id}/{item.path}")
+        else item
+        for item in under(path, given)
+    ]
+
+
+def under(path: Path, given: Given) -> list[Source | Refusal]:
     if not path.exists():
         return [Refusal(str(path), "does not exist")]
     if root := protocol_folder.enclosing_round(path):
@@ -38,7 +50,7 @@ def in_folder(folder: Path, given: Given) -> Iterator[Source | Refusal]:
     for path in children:
         if path.is_file():
             yield from in_file(path, given, Skipped)
-        elif path.is_dir() and not (path / "_delta_log").exists() and not leads_back(path):
+        elif path.is_dir() and not files.is_ledger(path) and not leads_back(path):
             yield from in_folder(path, given)
 
 

@@ -74,14 +74,18 @@ def spool_standard_input(folder: Path) -> Path:
     return path
 
 
+def is_ledger(folder: Path) -> bool:
+    return (folder / "_delta_log").exists()
+
+
 def walk(folder: Path) -> Iterator[Path]:
-    """The files under a folder in name order, less hidden ones and checkouts of repositories."""
+    """The files under a folder in name order, less hidden ones, checkouts and ledgers."""
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         path = folder / entry.name
         if entry.name.startswith("."):
             continue
         if entry.is_dir(follow_symlinks=False):
-            if not (path / ".git").exists():
+            if not (path / ".git").exists() and not is_ledger(path):
                 yield from walk(path)
         elif entry.is_file():
             yield path

@@ -11,14 +11,14 @@ from typing import Any
 from ingest import limits
 from ingest.source import UnusableError
 
-TYPE_NAMES = {dict: "an object", list: "a list", str: "a string", type(None): "null"}
+TYPE_NAMES = {bool: "true or false", list: "a list", str: "a string", type(None): "null"}
 
 SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
 def parse_object(content: bytes) -> dict[str, Any]:
     try:
-        value = json.loads(content)
+        value = json.loads(content.decode("utf-8-sig"))
         if SURROGATE_ESCAPE.search(content):
             # Output cut in the middle of an emoji leaves half a character, which Arrow refuses.
             value = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))

@@ -40,7 +40,7 @@ class Source:
     labels: Mapping[str, Any] = field(default_factory=dict)
     """What the reader needs besides the bytes. Stored, so that they can be read again."""
     created_at: str | None = None
-    """The creation time of the round, if this file states it."""
+    """The creation time of the round, if this file or its round folder states it."""
     is_loose: bool = False
     """It came without a round folder, so its name says little about which source it is."""
     lanes: Sequence[str] = ()

@@ -45,8 +45,7 @@ def sources(root: Path, given: Given, only: Path | None = None) -> Iterator[Sour
             yield Skipped(str(path), "is a link to a file outside the round")
             continue
         place = path.relative_to(root).as_posix()
-        created_at = as_text(plan.get("created_at")) if place == ROUND_FILE else None
-        yield source(path, round_id.strip(), place, given, created_at)
+        yield source(path, round_id.strip(), place, given, as_text(plan.get("created_at")))
 
 
 def source(
@@ -56,7 +55,9 @@ def source(
     if name.parent.name == STREAMS and name.suffix.lower() in (".jsonl", ".ndjson"):
         labels = given.labels() | {"lane_id": name.stem}
         load = partial(files.read, path)
-        return Source(round_id, str(name), "protocol_stream", str(path), load, True, labels)
+        return Source(
+            round_id, str(name), "protocol_stream", str(path), load, True, labels, created_at
+        )
     load = partial(files.read_document, path)
     return Source(round_id, str(name), "protocol_document", str(path), load, created_at=created_at)
 

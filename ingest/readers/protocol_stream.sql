@@ -31,7 +31,7 @@ parsed as (
             "timestamp": "varchar", "created_at": "varchar", "ts": "varchar",
             "task_id": "varchar", "repo_id": "varchar", "proof_ref": "varchar",
             "m1nd_tool": "varchar", "command": "varchar", "exit_code": "bigint",
-            "files": ["varchar"]
+            "files": "json"
         }')) as said
     from objects
 ),
@@ -46,7 +46,9 @@ timed as (
             when json_valid(line_text) then 'is JSON, but not an object'
             else 'is not JSON'
         end as fault,
-        coalesce(said['timestamp'], said['created_at'], said['ts']) as time_text,
+        coalesce(
+            nullif(said['timestamp'], ''), nullif(said['created_at'], ''), said['ts']
+        ) as time_text,
         -- DuckDB would also take words such as "infinity".
         case when time_text < ':' then try_cast(time_text as timestamptz) end as occurred_at
     from parsed
@@ -55,10 +57,10 @@ timed as (
 select
     case when fault = 'blank' then 'blank' else 'stream_event' end as kind,
     nullif(fault, 'blank') as problem,
-    coalesce(said['event_type'], said['type'], said['event']) as event_type,
+    coalesce(nullif(said['event_type'], ''), nullif(said['type'], ''), said['event']) as event_type,
     case
-        when said['event_type'] is not null then 'event_type'
-        when said['type'] is not null then 'type'
+        when said['event_type'] <> '' then 'event_type'
+        when said['type'] <> '' then 'type'
         when said['event'] is not null then 'event'
     end as type_key,
     said['schema'] as event_schema,
@@ -72,5 +74,8 @@ select
     said['command'] as command,
     said['exit_code'] as exit_code,
     said['proof_ref'] as proof_ref,
-    said['files'] as files
+    case
+        when starts_with(said['files'], '[') then json_transform(said['files'], '["varchar"]')
+        when said['files'] like '"_%"' then [said['files'] ->> '$']
+    end as files
 from timed;

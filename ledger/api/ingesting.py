@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from ingest import discovery, files
 from ingest.source import Given, Refusal, Skipped, Source
 from ledger.api.results import IngestSummary
-from ledger.engine.session import Session
+from ledger.engine.session import Session, one_of
 from ledger.errors import UsageError
 from ledger.store.append import Appended, append
 from ledger.store.chain import sha256
@@ -20,8 +20,36 @@ from ledger.store.intake import Progress
 from ledger.store.location import Location
 from ledger.store.snapshot import Snapshot
 
-STATUSES = ("new", "grown", "revised", "unchanged", "stale", "refused")
+STATUSES = ("new", "grown", "revised", "unchanged", "stale", "refused", "unusable")
 PLAIN_STATUS = {"completed": "grown", "reverted": "revised"}
+
+# What is wrong with these lane results shows only beside the round's plan.
+MISFITS = """
+with planned as (
+    select round_id, kind, lane_id, task_id from stg_facts
+    where source_path = 'round.json' and kind in ('lane_assigned', 'task_defined')
+)
+select round_id, source_path, line_no, cause from (
+    select *, case
+        when round_id in (select round_id from planned where kind = 'lane_assigned')
+            and not exists (
+                from planned p where p.round_id = r.round_id and p.lane_id = r.lane_id
+            )
+            then format('names the lane "{{}}", which round.json lacks', lane_id)
+        when round_id in (select round_id from planned where kind = 'task_defined')
+            and not exists (
+                from planned p where p.round_id = r.round_id and p.task_id = r.task_id
+            )
+            then format('has task_id "{{}}", which round.json lacks', task_id)
+        when is_off_scale
+            then format('has scores for "{{}}" outside the scale of the round', task_id)
+    end as cause
+    from int_results r
+    where starts_with(source_path, 'lane-results/') and {rounds}
+)
+where cause is not null
+order by all
+"""
 
 
 def ingest(
@@ -47,6 +75,8 @@ def ingest(
             location, sources, revise=revise, keep_secrets=keep_secrets, progress=progress
         )
     summary = summarise(done, [item for item in found if isinstance(item, Refusal)])
+    if done.draft:
+        note_unusable(summary, done, location)
     if done.base and done.base.last.commit_no:
         summary.warnings.extend(retraction_warnings(done.base, summary.rounds))
     return summary
@@ -96,6 +126,26 @@ def summarise(done: Appended, passed_over: Sequence[Refusal] = ()) -> IngestSumm
         created=done.base is None and draft is not None,
         _files=rows,
     )
+
+
+def note_unusable(summary: IngestSummary, done: Appended, location: Location) -> None:
+    """Count the stored files that cost a result. A stray line in a lane's stream costs none."""
+    stored = {
+        (source.round_id, path): source
+        for source, path, status in done.intake.seen
+        if status not in ("unchanged", "stale") and source.reader != "protocol_stream"
+    }
+    problems = done.draft.problems if done.draft else []
+    unusable = {done.intake.origins[position] for position, _, _ in problems}
+    unusable &= {source.origin for source in stored.values()}
+    if rounds := {key for key, path in stored if key and path.startswith("lane-results/")}:
+        query = MISFITS.format(rounds=one_of("round_id", rounds))
+        for round_id, path, line_no, cause in Session(Snapshot(location)).tuples(query):
+            if source := stored.get((round_id, path)):
+                unusable.add(source.origin)
+                remedy = "Correct it and ingest again"
+                summary.problems.append(f"{source.origin}, line {line_no}: {cause}. {remedy}.")
+    summary.counts["unusable"] = len(unusable)
 
 
 def retraction_warnings(snapshot: Snapshot, round_ids: Sequence[str]) -> Iterator[str]:

@@ -58,7 +58,7 @@ def ingest(
         show_json({key: value for key, value in vars(summary).items() if not key.startswith("_")})
     else:
         print(describe(summary))
-    raise Exit(0 if summary.ok else 1)
+    raise Exit(0 if summary.ok and not summary.counts["unusable"] else 1)
 
 
 @app.command()
@@ -93,9 +93,7 @@ def announce(target: Ledger, summary: IngestSummary) -> None:
     if summary.not_understood:
         say("What was not understood is stored and enters no figure. Correct it and ingest again.")
     if summary.masked:
-        say(
-            f"Masked {plural(summary.masked, 'credential')}; --keep-secrets stores them as they are."
-        )
+        say(f"Masked {plural(summary.masked, 'credential')}; --keep-secrets leaves them in.")
 
 
 def describe(summary: IngestSummary) -> str:
@@ -106,7 +104,7 @@ def describe(summary: IngestSummary) -> str:
     files = [f"{count:,} {status}" for status, count in summary.counts.items() if count]
     lines = [
         f"Appended {plural(summary.appended, 'event')} for {where}.",
-        f"Files: {', '.join(files)}. Not understood: {summary.not_understood:,}.",
+        f"Files: {', '.join(files) or 'none'}. Not understood: {summary.not_understood:,}.",
     ]
     if summary.commit:
         lines.append(f"The ledger is at commit {summary.commit}, head {summary.head}")

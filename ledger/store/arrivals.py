@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import count
 from pathlib import PurePosixPath
 from typing import Literal
@@ -32,7 +33,9 @@ def decide(file: Arrived, holdings: Holdings, revise: bool) -> Decision:
     if held is None:
         return Decision("new", path)
     if held.current.digest == file.digest:
-        return Decision("unchanged", path, held)
+        # Flags that were forgotten the first time make the same bytes say something else.
+        says_more = not file.source.labels.items() <= held.current.labels.items()
+        return Decision("reverted" if says_more else "unchanged", path, held)
     if not revise and (held.knows(file.digest) or is_prefix(file, held, holdings)):
         return Decision("stale", path, held)
     if extends(file, held):
@@ -50,7 +53,8 @@ def extends(file: Arrived, held: Held) -> bool:
 def was_cut_in_a_line(file: Arrived, held: Held) -> bool:
     """The half line that is stored cannot be changed, so the whole stream is stored afresh."""
     size = held.current.size
-    return size > 0 and b"\n" not in file.content[size - 1 : size + 2]
+    around = file.content[size - 1 : size + 2]
+    return size > 0 and not (around.startswith(b"\n") or around[1:].startswith((b"\n", b"\r\n")))
 
 
 def is_prefix(file: Arrived, held: Held, holdings: Holdings) -> bool:
@@ -58,8 +62,24 @@ def is_prefix(file: Arrived, held: Held, holdings: Holdings) -> bool:
         return False
     from ingest.masking import mask
 
-    forms = (file.content, mask(file.content)[0])
+    storable = without_repeats(file, held, holdings) or file.content
+    forms = (storable, mask(storable)[0])
     return any(content.startswith(forms) for content in holdings.contents(held))
+
+
+def without_repeats(file: Arrived, held: Held, holdings: Holdings) -> bytes:
+    """The file less the lines that its held namesake was stored without, for their ids."""
+    if not any(ids := file.source.event_ids or ()):
+        return file.content
+    owners = holdings.owners_of_ids(file.source.round_id)
+    taken = {event_id for event_id, path in owners.items() if path != held.current.path}
+    kept = []
+    for event_id, line in zip(ids, BytesIO(file.content), strict=True):
+        if event_id not in taken:
+            kept.append(line)
+        if event_id:
+            taken.add(event_id)
+    return b"".join(kept)
 
 
 def place_of(file: Arrived, holdings: Holdings) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import cast
@@ -50,22 +49,27 @@ class Intake:
 
     def _without_namesakes(self, sources: Sequence[Source]) -> list[Source]:
         """Leave out each round whose id belongs to a round created at another time."""
-        times: dict[str | None, list[Source]] = defaultdict(list)
+        known: dict[str | None, str] = {}
+        namesakes: dict[tuple[str | None, str], Source] = {}
         for source in sources:
             if source.created_at:
-                times[source.round_id].append(source)
-        refused = set()
-        for round_id, dated in times.items():
-            known = self.holdings.created_at(round_id) or dated[0].created_at
-            for source in dated:
-                if parse_time(source.created_at) != parse_time(known):
-                    refused.add(round_id)
-                    cause = (
-                        f"round {round_id} was created at {source.created_at}, but another round "
-                        f"with that id was created at {known}. Give it a new id with --round"
-                    )
-                    self.refusals.append(Refusal(source.origin, cause))
-        return [source for source in sources if source.round_id not in refused]
+                if source.round_id not in known:
+                    held = self.holdings.created_at(source.round_id)
+                    known[source.round_id] = held or source.created_at
+                if parse_time(source.created_at) != parse_time(known[source.round_id]):
+                    namesakes.setdefault((source.round_id, source.created_at), source)
+        for (round_id, created_at), source in namesakes.items():
+            cause = (
+                f"belongs to a round {round_id} created at {created_at}, but the round with that "
+                f"id was created at {known[round_id]}. Give it a new id with --round"
+            )
+            self.refusals.append(Refusal(source.origin, cause))
+        # A file with no date could belong to either round.
+        unclear = {(round_id, None) for round_id, _ in namesakes}
+        left_out = namesakes.keys() | unclear
+        return [
+            source for source in sources if (source.round_id, source.created_at) not in left_out
+        ]
 
     def _admit(self, file: Arrived) -> Stored | None:
         decision = decide(file, self.holdings, self.revise)
