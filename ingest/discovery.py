@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -73,6 +74,12 @@ def in_file(path: Path, given: Given, unknown: type[Refusal]) -> Iterator[Source
 def why_unknown(name: str, head: bytes) -> str:
     if not head.strip():
         return "is empty"
+    if name.lower().endswith(".json") and len(head) < files.HEAD_BYTES:
+        try:
+            schema = parse_object(head).get("schema")
+        except UnusableError as error:
+            return str(error)
+        return f"{NO_FORMAT}: its schema is {json.dumps(schema)}" if schema else NO_FORMAT
     if not name.lower().endswith((".jsonl", ".ndjson")):
         return NO_FORMAT
     if b"\0" in head[:100]:

@@ -55,6 +55,7 @@ def explain(model: type[BaseModel], error: ValidationError) -> str:
     for issue in error.errors()[:3]:
         key = ".".join(map(str, issue["loc"]))
         wanted = issue["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        wanted = wanted.removeprefix("String ")
         if issue["type"] == "missing" or (key and issue["input"] is None):
             causes.append(f"lacks {key}")
         elif issue["type"] == "extra_forbidden":

@@ -104,10 +104,11 @@ def test_the_json_schema_accepts_valid_lines_and_no_others():
         ("a.jsonl", b"", "is empty"),
         ("a.jsonl", b'{"event_type":"round_opened"}', "names no round"),
         ("a.jsonl", jsonl(ROUND).encode("utf-16"), "is not UTF-8"),
+        ("a.json", b'{"schema": "x",}', "is not JSON"),
         ("a.csv", b"arm,score", "is in no format"),
         ("a.jsonl.gz", gzip.compress(jsonl(ROUND).encode())[:-9], "is not a whole gzip file"),
     ],
-    ids=["empty", "no round", "UTF-16", "CSV", "cut gzip"],
+    ids=["empty", "no round", "UTF-16", "broken JSON", "CSV", "cut gzip"],
 )
 def test_a_refused_file_gets_a_cause_and_creates_no_ledger(ledger, tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
