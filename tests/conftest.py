@@ -51,3 +51,11 @@ def cli(ledger, tmp_path):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def real(shared, tmp_path_factory):
+    """A ledger of the real round, shared by all tests: read it, never append."""
+    held = Ledger(tmp_path_factory.mktemp("real") / "ledger")
+    held.ingest(shared / "rounds" / "real-world-v2")
+    return held

@@ -87,7 +87,7 @@ class Ledger:
     def export(
         self, round_id: str | None = None, *, out: StrPath, public: bool = False, as_of: AsOf = None
     ) -> pl.DataFrame:
-        """Write a round's files under the folder `out`, or the whole ledger to the JSONL file `out`."""
+        """Write a round's files under the folder `out`, or the whole ledger as JSONL."""
         from ledger.api import exporting, lookup
 
         if round_id is None:

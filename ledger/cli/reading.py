@@ -17,8 +17,7 @@ if TYPE_CHECKING:
 
 
 def table_of(session: Session, query: str) -> Table:
-    result = session.run(query)
-    return Table([column[0] for column in result.description], result.fetchall())
+    return Table(*session.table(query))
 
 
 @app.command()
@@ -62,7 +61,7 @@ def sql(
 ) -> None:
     """Query the views. A query cannot alter the ledger.
 
-    Example: roundledger sql "select arm, avg(score) from outcomes where is_valid group by arm"
+    Example: roundledger sql "select * from arm_scores where scorer = 'judge'"
     """
     from ledger.api.exporting import outside_ledger, replacing
     from ledger.engine.guard import read_only

@@ -21,9 +21,9 @@ def read_only(session: Session, query: str) -> Session:
         statements = session.connection.extract_statements(query)
     except duckdb.Error as error:
         raise LedgerError(f"The query failed. {error}") from error
-    if len(statements) != 1 and not is_pivot(query, statements):
+    if len(statements) != 1:
         raise LedgerError(f"Give one query; this has {len(statements)} statements.")
-    if statements[-1].type != duckdb.StatementType.SELECT:
+    if statements[0].type != duckdb.StatementType.SELECT and not is_pivot(statements[0]):
         raise LedgerError(
             "Only a query that reads is allowed, because a ledger is never altered. "
             "To change what counts, see `roundledger exclude`, `retract` and `rename-arm`."
@@ -40,6 +40,7 @@ def read_only(session: Session, query: str) -> Session:
     return session
 
 
-def is_pivot(query: str, statements: list[duckdb.Statement]) -> bool:
-    """DuckDB turns one PIVOT into several statements, though no semicolon divides them."""
-    return bool(statements) and ";" not in query.strip().rstrip(";")
+def is_pivot(statement: duckdb.Statement) -> bool:
+    """DuckDB makes several steps of a query with a PIVOT, and no longer calls it a select."""
+    is_query = re.match(r"\s*(pivot|select|from|with)\b", statement.query, re.IGNORECASE)
+    return statement.type == duckdb.StatementType.MULTI and bool(is_query)

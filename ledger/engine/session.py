@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, cast
 
 import duckdb
@@ -60,12 +61,11 @@ class Session:
         self._execute("\n".join(self.shelf_statements))
 
     def tuples(self, query: str) -> list[tuple[Any, ...]]:
-        return self.run(query).fetchall()
+        return self.table(query)[1]
 
     def rows(self, query: str) -> list[Row]:
-        result = self.run(query)
-        names = [column[0] for column in result.description]
-        return [dict(zip(names, values, strict=True)) for values in result.fetchall()]
+        names, rows = self.table(query)
+        return [dict(zip(names, values, strict=True)) for values in rows]
 
     def values(self, column: str, source: str) -> list[Any]:
         """The distinct values of a column, in order, without null."""
@@ -75,11 +75,16 @@ class Session:
     def frame(self, query: str) -> pl.DataFrame:
         import polars as pl
 
-        return cast(pl.DataFrame, pl.from_arrow(self.run(query).to_arrow_table()))
-
-    def run(self, query: str) -> duckdb.DuckDBPyConnection:
         self.prepare(queries.needed_by(query))
-        return self._execute(query)
+        with self._explained():
+            return cast(pl.DataFrame, pl.from_arrow(self.connection.sql(query).to_arrow_table()))
+
+    def table(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The names of the columns, and the rows."""
+        self.prepare(queries.needed_by(query))
+        with self._explained():
+            result = self.connection.execute(query)
+            return [column[0] for column in result.description], result.fetchall()
 
     def prepare(self, views: Iterable[queries.View]) -> None:
         """Small views are computed once and kept, since those above read them many times."""
@@ -92,9 +97,14 @@ class Session:
                 self._execute(f"create {form} {view.name} as {select}")
                 self.ready.add(view.name)
 
-    def _execute(self, statement: str) -> duckdb.DuckDBPyConnection:
+    def _execute(self, statement: str) -> None:
+        with self._explained():
+            self.connection.execute(statement)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            return self.connection.execute(statement)
+            yield
         except duckdb.Error as error:
             if "shelf=" in str(error) or "Thrift" in str(error) or "ZSTD" in str(error):
                 raise DamagedError(

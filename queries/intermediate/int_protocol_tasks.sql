@@ -18,22 +18,22 @@ select
     own.final_state,
     coalesce(own.score, 0) as score,
     own.max_score,
-    coalesce(accounts.task_mode, tasks.task_mode) as task_mode,
-    coalesce(accounts.requires_code_change, tasks.requires_code_change, false)
+    coalesce(said.task_mode, tasks.task_mode) as task_mode,
+    coalesce(said.requires_code_change, tasks.requires_code_change, false)
         as requires_code_change,
-    accounts.code_changed and own.final_state in ('success', 'partial') as is_change_completed,
-    case when own.scorer = 'self' then coalesce(accounts.false_start_count, 0) end
+    said.code_changed and own.final_state in ('success', 'partial') as is_change_completed,
+    case when own.scorer = 'self' then coalesce(said.false_start_count, 0) end
         as false_start_count,
-    accounts.search_iterations,
-    accounts.time_to_good_context_ms,
-    accounts.time_to_full_proof_ms,
-    accounts.files_opened,
-    accounts.tests_or_commands_run,
-    case when own.scorer = 'self' then coalesce(accounts.claim_overreach, 'none') end
+    said.search_iterations,
+    said.time_to_good_context_ms,
+    said.time_to_full_proof_ms,
+    said.files_opened,
+    said.tests_or_commands_run,
+    case when own.scorer = 'self' then coalesce(said.claim_overreach, 'none') end
         as claim_overreach,
-    accounts.failure_class
+    said.failure_class
 from own
-left join stg_accounts as accounts on own.seq = accounts.seq
+left join stg_accounts as said on own.seq = said.seq
 left join tasks on own.round_id = tasks.round_id and own.task_id = tasks.task_id
 where
     own.scorer = own.lane_scorer

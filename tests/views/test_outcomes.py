@@ -1,0 +1,111 @@
+from tests.events import assigned, checked, event, judged, record, reported
+
+
+def outcomes(ledger, columns):
+    return ledger.sql(f"select {columns} from outcomes order by task_id, scorer").rows()
+
+
+def test_a_score_is_the_sum_of_the_rounds_own_dimensions(ledger):
+    record(
+        ledger,
+        event("round_opened", dimensions={"speed": 5, "care": 10}),
+        assigned("a", "fast"),
+        reported("a", "t1", scores={"speed": 4, "care": 7}),
+        reported("a", "t2", scores={"speed": 4}),
+        reported("a", "t3", scores={"speed": 4, "care": 7, "bonus": 3}),
+        reported("a", "t4", scores={"style": 2}),
+        reported("a", "t5", scores={"speed": 6, "care": 7}),
+    )
+
+    assert outcomes(ledger, "score, max_score, exclusion_reason") == [
+        (11, 15, None),
+        (4, 15, None),
+        (11, 15, None),
+        (2, None, None),
+        (13, 15, "scored outside the scale"),
+    ]
+
+
+def test_a_rescore_replaces_the_score_and_keeps_both_events(ledger):
+    record(ledger, assigned("a", "x"), judged("a", "t", score=1, final_state="failed"))
+    record(ledger, judged("a", "t", score=3, final_state="success"))
+
+    assert outcomes(ledger, "score, is_success") == [(3, True)]
+    assert len(ledger.sql("from events where kind = 'adjudication'")) == 2
+
+
+def test_a_bare_check_scores_one_of_one_and_a_broken_check_measures_nothing(ledger):
+    record(
+        ledger,
+        assigned("a", "x"),
+        checked("a", "t1", passed=True),
+        checked("a", "t2", passed=False, max_score=100),
+        checked("a", "t3", invalid_reason="evaluator-error"),
+    )
+
+    assert outcomes(ledger, "score, max_score, is_success, is_valid") == [
+        (1, 1, True, True),
+        (0, 100, False, True),
+        (None, None, None, False),
+    ]
+
+
+def test_a_judges_exclusion_holds_for_every_scorer(ledger):
+    record(
+        ledger,
+        assigned("a", "x"),
+        reported("a", "t", score=4, final_state="success"),
+        judged("a", "t", comparability_class="excluded", exclusion_reason="stale fixture"),
+    )
+
+    assert outcomes(ledger, "exclusion_reason") == [("excluded by the judge: stale fixture",)] * 2
+
+
+def test_several_judges_give_their_mean_and_a_tie_goes_to_the_worse_state(ledger):
+    record(
+        ledger,
+        assigned("a", "x"),
+        judged("a", "t", judge_id="j1", score=4, final_state="success"),
+        judged("a", "t", judge_id="j2", score=1, final_state="partial"),
+        judged("a", "t", judge_id="j3", score=0, comparability_class="needs_review"),
+    )
+
+    assert outcomes(ledger, "score, final_state") == [(2.5, "partial")]
+
+
+def test_the_protocol_counts_an_invalidated_task_and_the_scores_do_not(ledger):
+    record(
+        ledger,
+        assigned("a", "x"),
+        reported("a", "t1", score=4, final_state="success"),
+        reported("a", "t2", score=0, final_state="invalidated"),
+    )
+
+    columns = ("success_rate", "invalidated_rate", "mean_score", "valid_count", "excluded_count")
+    assert ledger.report().select(columns).rows() == [(0.5, 0.5, 4, 1, 1)]
+
+
+def test_an_arm_on_two_scales_has_no_mean(ledger):
+    record(
+        ledger,
+        *(assigned(lane, "x") for lane in "ab"),
+        reported("a", "t", score=4, max_score=5),
+        reported("b", "t", score=80, max_score=100),
+    )
+
+    assert ledger.report()["mean_score"].to_list() == [None]
+
+
+def test_tool_calls_and_tokens_leave_the_unknown_null(ledger):
+    record(
+        ledger,
+        assigned("a", "x"),
+        event("tool_call", lane_id="a", tool="grep", exit_code=1, is_failed=False),
+        event("tool_call", lane_id="a", tool="make", exit_code=2),
+        event("tool_call", lane_id="a", tool="read"),
+        *[event("token_usage", lane_id="a", task_id="t", input_tokens=10)] * 2,
+    )
+
+    calls = ledger.sql("select arm, tool, is_failed from tool_calls order by seq").rows()
+    assert calls == [("x", "grep", False), ("x", "make", True), ("x", "read", None)]
+    assert ledger.sql("select input_tokens, cost_usd from token_usage").rows() == [(20, None)]
