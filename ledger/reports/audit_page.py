@@ -1,0 +1,93 @@
+"""The audit: what the ledger does not bear out, and how well each arm found the expected files."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+from ledger.reports.page import Bullets, Heading, Page, Table, plural, share
+
+if TYPE_CHECKING:
+    from ledger.engine.session import Row, Session
+
+FLAGS = """
+    select * from evidence_flags
+    order by
+        round_id,
+        case severity when 'breach' then 1 when 'doubt' then 2 else 3 end,
+        flag, lane_id, task_id, source_path, line_no, detail
+"""
+LOCALIZATION = """
+    select
+        round_id,
+        arm,
+        count(*),
+        sum(found_count),
+        sum(expected_count),
+        sum(irrelevant_files_opened),
+        count(irrelevant_files_opened)
+    from localization
+    inner join outcomes using (round_id, arm, lane_id, task_id)
+    where scorer = 'self' and is_valid and recall is not null
+    group by round_id, arm
+    order by round_id, arm
+"""
+SEVERITIES = {"breach": "breaches", "doubt": "doubts", "note": "notes"}
+
+
+def flag_rows(session: Session) -> list[Row]:
+    """Every flag, by round, and the gravest first."""
+    return session.rows(FLAGS)
+
+
+def audit_page(session: Session) -> Page:
+    flags = flag_rows(session)
+    round_ids = session.values("round_id", "stg_rounds")
+    page: Page = [Heading("Evidence audit"), summary(flags, len(round_ids))]
+    for round_id, of_round in groupby(flags, itemgetter("round_id")):
+        page.append(Heading(round_id))
+        for (flag, severity), rows in groupby(of_round, itemgetter("flag", "severity")):
+            page += [f"{flag} ({severity})", Bullets([finding(row) for row in rows])]
+    return page + localization(session)
+
+
+def summary(flags: list[Row], round_count: int) -> str:
+    if not flags:
+        return f"No flags in {plural(round_count, 'round')}."
+    counts = Counter(row["severity"] for row in flags)
+    tally = ", ".join(
+        f"{counts[one]:,} {one if counts[one] == 1 else many}" for one, many in SEVERITIES.items()
+    )
+    flagged_count = len({row["round_id"] for row in flags})
+    return (
+        f"{plural(len(flags), 'flag')} in {flagged_count:,} of {plural(round_count, 'round')}: "
+        f"{tally}. A breach is a broken rule; a doubt is a claim that lacks backing."
+    )
+
+
+def finding(row: Row) -> str:
+    subject = ", ".join(filter(None, (row["lane_id"], row["task_id"])))
+    evidence = f"{row['detail']} ({row['source_path']}:{row['line_no']})"
+    return f"{subject}: {evidence}" if subject else evidence
+
+
+def localization(session: Session) -> Page:
+    rows = [
+        [round_id, arm, results, share(found, expected), spread(irrelevant, listing)]
+        for round_id, arm, results, found, expected, irrelevant, listing in session.tuples(
+            LOCALIZATION
+        )
+    ]
+    if not rows:
+        return []
+    return [
+        Heading("Localization"),
+        "Valid results that list files, against the answer key.",
+        Table(["round", "arm", "results", "key files found", "irrelevant files opened"], rows),
+    ]
+
+
+def spread(file_count: int | None, result_count: int) -> str | None:
+    return None if file_count is None else f"{file_count:,} in {plural(result_count, 'result')}"

@@ -1,0 +1,35 @@
+-- Which events do the agents' results cite?
+-- One row per (seq, event_ref).
+-- file_name, cited_line: from `x.jsonl#L5` or `x.jsonl:5`. A range stands for its first line, and
+-- so does a whole file.
+-- cited_name: an event id or a `proof_ref`, less any `x.jsonl#` before it.
+create or replace view int_citations as
+with cited as (
+    select distinct
+        claims.seq,
+        claims.round_id,
+        claims.lane_id,
+        claims.task_id,
+        claims.source_path,
+        claims.line_no,
+        trim(stg_mentions.item) as event_ref
+    from int_claims as claims
+    inner join stg_mentions on claims.seq = stg_mentions.seq
+    where stg_mentions.list_name = 'event_refs' and trim(stg_mentions.item) <> ''
+)
+
+select
+    seq,
+    round_id,
+    lane_id,
+    task_id,
+    source_path,
+    line_no,
+    event_ref,
+    regexp_extract(replace(event_ref, chr(92), '/'), '([^/]+[.]jsonl)', 1) as file_name,
+    case
+        when event_ref like '%.jsonl' then 1
+        else try_cast(regexp_extract(event_ref, '[.]jsonl[#:]L?([0-9]+)', 1) as bigint)
+    end as cited_line,
+    regexp_replace(event_ref, '^.*[.]jsonl[#:]', '', 'g') as cited_name
+from cited;
