@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from ingest import discovery, files
 from ingest.source import Given, Refusal, Skipped, Source
 from ledger.api.results import IngestSummary
-from ledger.engine.session import Session, one_of
+from ledger.engine.session import Session
 from ledger.errors import UsageError
 from ledger.store.append import Appended, append
 from ledger.store.chain import sha256
@@ -22,34 +22,6 @@ from ledger.store.snapshot import Snapshot
 
 STATUSES = ("new", "grown", "revised", "unchanged", "stale", "refused", "unusable")
 PLAIN_STATUS = {"completed": "grown", "reverted": "revised"}
-
-# What is wrong with these lane results shows only beside the round's plan.
-MISFITS = """
-with planned as (
-    select round_id, kind, lane_id, task_id from stg_facts
-    where source_path = 'round.json' and kind in ('lane_assigned', 'task_defined')
-)
-select round_id, source_path, line_no, cause from (
-    select *, case
-        when round_id in (select round_id from planned where kind = 'lane_assigned')
-            and not exists (
-                from planned p where p.round_id = r.round_id and p.lane_id = r.lane_id
-            )
-            then format('names the lane "{{}}", which round.json lacks', lane_id)
-        when round_id in (select round_id from planned where kind = 'task_defined')
-            and not exists (
-                from planned p where p.round_id = r.round_id and p.task_id = r.task_id
-            )
-            then format('has task_id "{{}}", which round.json lacks', task_id)
-        when is_off_scale
-            then format('has scores for "{{}}" outside the scale of the round', task_id)
-    end as cause
-    from int_results r
-    where starts_with(source_path, 'lane-results/') and {rounds}
-)
-where cause is not null
-order by all
-"""
 
 
 def ingest(
@@ -138,9 +110,10 @@ def note_unusable(summary: IngestSummary, done: Appended, location: Location) ->
     problems = done.draft.problems if done.draft else []
     unusable = {done.intake.origins[position] for position, _, _ in problems}
     unusable &= {source.origin for source in stored.values()}
-    if rounds := {key for key, path in stored if key and path.startswith("lane-results/")}:
-        query = MISFITS.format(rounds=one_of("round_id", rounds))
-        for round_id, path, line_no, cause in Session(Snapshot(location)).tuples(query):
+    if rounds := {round_id for round_id, _ in stored if round_id}:
+        session = Session(Snapshot(location), round_id=min(rounds) if len(rounds) == 1 else None)
+        query = "select round_id, source_path, line_no, problem from int_misfits order by seq"
+        for round_id, path, line_no, cause in session.tuples(query):
             if source := stored.get((round_id, path)):
                 unusable.add(source.origin)
                 remedy = "Correct it and ingest again"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ledger.errors import UsageError
 from ledger.store.location import locate
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     from ledger.api.results import IngestSummary
     from ledger.engine.session import Row, Session
+    from ledger.stats.comparison import Comparison
+    from ledger.stats.question import Options
     from ledger.store.snapshot import Snapshot
 
 StrPath = str | PathLike[str]
@@ -67,6 +69,67 @@ class Ledger:
         from ledger.reports.protocol import round_report
 
         return round_report(self._session(as_of, round_id), round_id)
+
+    def report_html(
+        self, round_id: str | None = None, *, as_of: AsOf = None, baseline: str | None = None
+    ) -> str:
+        """One offline page about a round, or about every round. It leaves out the answer key."""
+        from ledger.reports.html import html_report
+
+        return html_report(self, round_id, as_of, baseline)
+
+    def compare(
+        self, baseline: str | None = None, *, as_of: AsOf = None, **options: Unpack[Options]
+    ) -> pl.DataFrame:
+        """A row for each arm, metric and scope. `is_headline` marks the one that gives the verdict.
+
+        Options: `arms`, `metrics`, `scorer`, `primary`, `primary_arm`, `fixed_rounds`, and the
+        filters `rounds`, `tags`, `repos`, `tasks`, `modes` and `models`.
+        """
+        from ledger.stats.results import finding_rows
+
+        return frame(finding_rows(self._warned(baseline, as_of, options)))
+
+    def compare_by_round(
+        self, baseline: str | None = None, *, as_of: AsOf = None, **options: Unpack[Options]
+    ) -> pl.DataFrame:
+        """Each round's own difference, and the running one up to it. Options as for `compare`."""
+        from ledger.stats.results import round_rows
+
+        return frame(round_rows(self._warned(baseline, as_of, options)))
+
+    def plan(
+        self,
+        baseline: str | None = None,
+        *,
+        effect: float,
+        as_of: AsOf = None,
+        **options: Unpack[Options],
+    ) -> pl.DataFrame:
+        """The lanes or rounds needed to see a difference of `effect`. Options as for `compare`."""
+        from ledger.stats.planning import plan
+
+        return frame(plan(self._warned(baseline, as_of, options), effect))
+
+    def claim(
+        self, baseline: str | None = None, *, as_of: AsOf = None, **options: Unpack[Options]
+    ) -> pl.DataFrame:
+        """What a public claim requires, and whether each is met. Options as for `compare`."""
+        from ledger.stats.claims import claims
+
+        return frame(claims(self._warned(baseline, as_of, options)))
+
+    def audit(self, round_id: str | None = None, *, as_of: AsOf = None) -> pl.DataFrame:
+        """The view `evidence_flags`, for one round or all."""
+        from ledger.reports.audit_page import FLAGS
+
+        return self._session(as_of, round_id).frame(FLAGS)
+
+    def agreement(self, round_id: str | None = None, *, as_of: AsOf = None) -> pl.DataFrame:
+        """The agents' own scores against the judge's: a row for each arm, and one for all."""
+        from ledger.stats.agreement import agreement
+
+        return frame(agreement(self._session(as_of, round_id)))
 
     def sql(self, query: str, *, as_of: AsOf = None) -> pl.DataFrame:
         """Run one query over the views. It can read the ledger and do nothing else."""
@@ -175,6 +238,25 @@ class Ledger:
 
         return add_synonym(self._snapshot(), event_type, activity, reason)
 
+    def _comparison(
+        self, baseline: str | None = None, as_of: AsOf = None, **options: Unpack[Options]
+    ) -> Comparison:
+        from ledger.stats.comparison import compare
+        from ledger.stats.question import Question
+
+        return compare(self._session(as_of), Question(baseline, **options))
+
+    def _warned(self, baseline: str | None, as_of: AsOf, options: Options) -> Comparison:
+        """A frame has no room for the rounds that were left out, so they go to the log."""
+        import logging
+
+        from ledger.stats.caveats import warnings
+
+        comparison = self._comparison(baseline, as_of, **options)
+        for warning in warnings(comparison):
+            logging.getLogger("roundledger").warning(warning)
+        return comparison
+
     def _snapshot(self) -> Snapshot:
         from ledger.store.snapshot import Snapshot
 
@@ -192,4 +274,10 @@ class Ledger:
 def frame(rows: list[Row]) -> pl.DataFrame:
     import polars as pl
 
-    return pl.DataFrame(rows, infer_schema_length=None)
+    found = pl.DataFrame(rows, infer_schema_length=None)
+    # A figure that is unknown on every row is still a figure.
+    return found.with_columns(
+        pl.col(name).cast(pl.String if name in ("arm", "note") else pl.Float64)
+        for name, dtype in found.schema.items()
+        if dtype == pl.Null
+    )

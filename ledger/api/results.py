@@ -23,7 +23,10 @@ class IngestSummary:
     warnings: list[str]
     rounds: list[str]
     counts: dict[str, int]
-    """Files by status: `new`, `grown`, `revised`, `unchanged`, `stale` and `refused`."""
+    """Files by status: `new`, `grown`, `revised`, `unchanged`, `stale` and `refused`.
+
+    `unusable` counts the stored files in which a fault costs a result.
+    """
     not_understood: int
     masked: int
     """Credentials that were masked."""
@@ -33,8 +36,8 @@ class IngestSummary:
 
     @property
     def ok(self) -> bool:
-        """No file was refused."""
-        return not self.counts["refused"]
+        """No file was refused or unusable."""
+        return not (self.counts["refused"] or self.counts["unusable"])
 
     @property
     def files(self) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from ledger.cli import correcting, ingesting, reading  # noqa: F401 - these add the commands
+from ledger.cli import auditing, comparing, correcting, ingesting, lab, reading  # noqa: F401 - these add the commands
 from ledger.cli.app import app
 from ledger.errors import LedgerError, UsageError
 

@@ -14,7 +14,6 @@ from ledger.cli.output import progress, say, show_json
 from ledger.reports.page import plural
 
 PROBLEMS_SHOWN = 20
-DEMO_LEDGER = "data/demo-ledger"
 
 
 @app.command()
@@ -58,28 +57,24 @@ def ingest(
         show_json({key: value for key, value in vars(summary).items() if not key.startswith("_")})
     else:
         print(describe(summary))
-    raise Exit(0 if summary.ok and not summary.counts["unusable"] else 1)
+    raise Exit(0 if summary.ok else 1)
 
 
 @app.command()
-def demo(
-    ledger: Annotated[
-        str,
-        Option(metavar="PATH", help="A ledger of its own keeps the samples out of your figures."),
-    ] = DEMO_LEDGER,
-) -> None:
+def demo(ledger: LedgerPath = None) -> None:
     """Ingest twelve synthetic rounds and print their report.
 
     Example: roundledger demo
     """
     target = Ledger(ledger)
     summary = target.ingest(bundled("data/rounds"))
-    announce(target, summary)
-    say(describe(summary).replace("\n", " "))
+    if summary.created:
+        say(f"Created a ledger at {target.path}")
+    say(describe(summary))
     say("")
     reading.report(ledger=ledger)
     say("")
-    say(f"Next: roundledger report sample-03 --ledger {ledger}")
+    say("Next, try `report sample-03`, `compare` or `audit`.")
 
 
 def announce(target: Ledger, summary: IngestSummary) -> None:

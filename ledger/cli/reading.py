@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from ledger import Ledger, UsageError
 from ledger.cli.app import AnyRound, AsOf, Format, LedgerPath, Out, app
-from ledger.cli.output import say, show_json, show_page, show_table
+from ledger.cli.output import say, show_json, show_page, show_table, write
 from ledger.reports.page import Table, plural
 
 if TYPE_CHECKING:
@@ -23,20 +23,32 @@ def table_of(session: Session, query: str) -> Table:
 @app.command()
 def report(
     round_id: AnyRound = None,
-    form: Format = "table",
+    form: Annotated[
+        Literal["table", "json", "markdown", "csv", "html"],
+        Option("--format", help="The form of the output. HTML is one offline page, with charts."),
+    ] = "table",
+    baseline: Annotated[
+        str | None,
+        Option(metavar="ARM", help="The arm that the HTML page compares with; else the control."),
+    ] = None,
     as_of: AsOf = None,
     out: Out = None,
     ledger: LedgerPath = None,
 ) -> None:
     """Print the per-arm report of one round, or of all.
 
-    Example: roundledger report sample-03 --format json
+    Example: roundledger report sample-03 --format html --out sample-03.html
     """
     from ledger.reports.overview import overview_query
     from ledger.reports.overview_page import overview_page
     from ledger.reports.protocol import round_report
     from ledger.reports.round_page import round_page
 
+    if form == "html":
+        write(Ledger(ledger).report_html(round_id, as_of=as_of, baseline=baseline), out)
+        return
+    if baseline is not None:
+        raise UsageError("--baseline needs --format html. `roundledger compare` prints a verdict.")
     session = Ledger(ledger)._session(as_of, round_id)
     if form == "csv" or (form == "json" and round_id is None):
         show_table(table_of(session, overview_query(session)), form, out)
@@ -132,9 +144,8 @@ def export(
     if round_id and str(out) == "-":
         raise UsageError("A round's files need a folder; give one with --out.")
     written = Ledger(ledger).export(round_id, out=out, public=public, as_of=as_of)
-    say(
-        f"Exported {plural(len(written), 'file')} to {'standard output' if str(out) == '-' else out}"
-    )
+    target = "standard output" if str(out) == "-" else out
+    say(f"Exported {plural(len(written), 'file')} to {target}")
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, cast
 
@@ -36,12 +36,12 @@ class Session:
         snapshot: Snapshot,
         as_of: int | str | None = None,
         round_id: str | None = None,
-        narrowed: Mapping[str, str] | None = None,
     ) -> None:
-        """With `round_id`, only that round is read. `narrowed` gives views an extra condition."""
+        """With `round_id`, only that round is read."""
         self.snapshot = snapshot
         self.commit = snapshot.at(as_of)
-        self.narrowed = narrowed or {}
+        self.narrowed: dict[str, str] = {}
+        """Extra conditions for views that have not been set up yet."""
         self.ready: set[str] = set()
         self.connection = duckdb.connect(
             config={"autoinstall_known_extensions": False, "python_enable_replacements": False}

@@ -44,7 +44,7 @@ def round_page(report: Row) -> Page:
     page += listed("Excluded", exclusions(report["exclusions"]))
     page += corrections(report["corrections"])
     page += listed(
-        "Stored, but not understood",
+        "Problems in the files",
         [f"{p['source_path']}, line {p['line_no']}: {p['problem']}" for p in report["problems"]],
     )
     return [*page, citation(report["ledger"])]
@@ -83,7 +83,7 @@ def arm_table(report: Row) -> Table:
     rows: list[list[Any]] = [
         [title, *(arm[key] for arm in arms.values())]
         for key, title in ARM_FIGURES.items()
-        if any(arm[key] for arm in arms.values()) or key.endswith("success_rate")
+        if any(arm[key] is not None if key == "success_rate" else arm[key] for arm in arms.values())
     ]
     if len(arms) <= 4:
         return Table(["", *arms], rows)
@@ -103,13 +103,17 @@ def lane_table(report: Row) -> Table:
                 Figure(f"{shown(lane['run_score'])} / {shown(lane['max_score'])}")
                 if lane["task_count"]
                 else None,
-                share(lane["success_count"], lane["task_count"]),
+                share(lane["success_count"], lane["task_count"]) if has_states(lane) else None,
                 lane["agent_event_count"] if lane["event_log_exists"] else None,
                 fuller["all_agent_event_count"] if lane["event_log_exists"] else None,
             ]
             for lane, fuller in zip(report["lanes"], report["full_reading"]["lanes"], strict=True)
         ],
     )
+
+
+def has_states(lane: Row) -> bool:
+    return any(lane[f"{state}_count"] for state in ("success", "partial", "failed", "invalidated"))
 
 
 def remarks(report: Row) -> list[str]:

@@ -6,16 +6,15 @@ with controls as (
         lanes.round_id,
         lanes.lane_id,
         lanes.arm,
-        coalesce(opened.tool, 'm1nd') as tool_name,
+        coalesce(stg_rounds.tool, 'm1nd') as tool_name,
         -- As words between underscores, so that `trace` is in `mcp__trace__find`, not `traceback`.
         regexp_replace(
-            '_' || lower(coalesce(opened.tool, 'm1nd')) || '_', '[^a-z0-9]+', '_', 'g'
+            '_' || lower(coalesce(stg_rounds.tool, 'm1nd')) || '_', '[^a-z0-9]+', '_', 'g'
         ) as tool_words
     from lanes
     inner join int_control_arms
         on lanes.round_id = int_control_arms.round_id and lanes.arm = int_control_arms.arm
     inner join stg_rounds on lanes.round_id = stg_rounds.round_id
-    left join stored_facts as opened on stg_rounds.seq = opened.seq
 ),
 
 uses as (

@@ -1,5 +1,6 @@
 -- What is each scorer's latest word on a lane's task?
 -- One row per (round_id, lane_id, task_id, scorer, judge_id).
+-- is_blank: an adjudication that is still the empty template, and so no verdict.
 -- operator_reason: why an operator excluded the lane, the task or both.
 create or replace view int_results as
 with latest as (
@@ -52,6 +53,10 @@ select
         end
     ) as max_score,
     coalesce(rubric.is_off_scale, results.score > results.max_score, false) as is_off_scale,
+    results.scorer = 'judge'
+    and results.final_state is null
+    and coalesce(results.comparability_class = 'needs_review', false)
+    and coalesce(rubric.score, results.score, 0) = 0 as is_blank,
     results.comparability_class,
     results.stated_reason,
     excluded.reason as operator_reason

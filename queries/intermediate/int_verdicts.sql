@@ -1,7 +1,7 @@
 -- What does each scorer conclude about a lane's task?
 -- One row per (round_id, lane_id, task_id, scorer).
 -- Several judges: the score is their mean, the state is their median with a tie going to the
--- worse, and one judge's exclusion is enough. A blank adjudication is no verdict.
+-- worse, and one judge's exclusion is enough.
 create or replace view int_verdicts as
 with combined as (
     select
@@ -23,12 +23,7 @@ with combined as (
         arg_min(source_path, seq) as source_path,
         arg_min(line_no, seq) as line_no
     from int_results
-    where
-        scorer <> 'judge'
-        or final_state is not null
-        or comparability_class = 'excluded'
-        or score > 0
-        or (score = 0 and comparability_class is distinct from 'needs_review')
+    where not is_blank
     group by round_id, lane_id, task_id, scorer
 )
 

@@ -1,20 +1,10 @@
--- What in the current files was not understood?
+-- What in the current files was not understood, or does not fit its round?
 -- One row per (seq).
 create or replace view problems as
-select
-    seq,
-    round_id,
-    source_path,
-    line_no,
-    problem
-from stg_facts
+select seq, round_id, source_path, line_no, problem from stg_facts
 where problem is not null
 union all
-select
-    seq,
-    round_id,
-    source_path,
-    line_no,
-    problem
-from stg_lines
-where problem is not null;
+select seq, round_id, source_path, line_no, problem from stg_lines
+where problem is not null
+union all
+select seq, round_id, source_path, line_no, problem from int_misfits;

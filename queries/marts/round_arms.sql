@@ -1,6 +1,7 @@
 -- What are each arm's figures, under the protocol's names and rules?
 -- One row per (round_id, arm).
 -- Medians are over the lanes' own figures. Rates are over all tasks, invalidated ones included.
+-- success_rate: by the lanes' own word; null if no task has a state.
 -- The last three columns are the fuller reading; see `round_lanes`.
 create or replace view round_arms as
 select
@@ -8,7 +9,10 @@ select
     arm,
     count(*) as lanes,
     cast(sum(task_count) as bigint) as task_count,
-    round_even(sum(success_count) / nullif(sum(task_count), 0), 4) as success_rate,
+    case
+        when sum(success_count + partial_count + failed_count + invalidated_count) > 0
+            then round_even(sum(success_count) / sum(task_count), 4)
+    end as success_rate,
     round_even(sum(invalidated_count) / nullif(sum(task_count), 0), 4) as invalidated_rate,
     round_even(median(run_score), 3) as median_run_score,
     round_even(median(median_time_to_good_context_ms), 3) as median_time_to_good_context_ms,

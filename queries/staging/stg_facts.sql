@@ -14,6 +14,7 @@ select
     facts.repo_id,
     facts.event_schema,
     facts.occurred_at,
+    facts.tool,
     facts.scores,
     facts.body
 from stored_facts as facts

@@ -10,6 +10,7 @@ opened as (
         seq,
         round_id,
         occurred_at,
+        tool,
         body
     from stg_facts
     where kind = 'round_opened'
@@ -24,7 +25,7 @@ select
     opened.body ->> 'primary_metric' as primary_metric,
     opened.body ->> 'primary_arm' as primary_arm,
     opened.body ->> 'baseline' as baseline,
-    opened.body ->> 'tool' as tool,
+    opened.tool,
     coalesce(cast(opened.body ->> 'is_synthetic' as boolean), false) as is_synthetic
 from known
 left join opened on known.round_id = opened.round_id;

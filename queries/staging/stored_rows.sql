@@ -2,6 +2,6 @@
 -- One row per (seq).
 -- Large.
 create or replace view stored_rows as
-select * from stored_facts  -- noqa: AM04
+select * from stored_facts
 union all
 select * from stored_lines;

@@ -1,0 +1,180 @@
+"""Lay out comparisons, plans, claims and judge agreement for a person."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from ledger.engine.session import Row
+from ledger.reports.overview import corrections_in_force, provenance
+from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural
+from ledger.reports.round_page import citation, corrections
+from ledger.stats import caveats, methods
+from ledger.stats.comparison import Comparison
+from ledger.stats.results import in_words, signed
+
+LOOKS = {"M6 on M4": "any number of looks", "M6 on M5": "any number of looks"}
+
+
+def comparison_page(comparison: Comparison, rows: list[Row]) -> Page:
+    headlines = [row for row in rows if row["is_headline"]]
+    first = comparison.contrasts[0]
+    page: Page = [headlines[0]["sentence"]] if first.is_primary or len(headlines) == 1 else []
+    if len(headlines) > 1:
+        page += [Heading(f"Against {first.baseline}"), headline_table(comparison, headlines)]
+        if (family := max(row["family_size"] for row in rows)) > 1:
+            others = "other " if first.is_primary else ""
+            page.append(
+                f"The {family} {others}comparisons share one 5% error rate, which widens each."
+            )
+    detailed = [c for c in comparison.contrasts if c is first or len(c.rounds) in (2, 3)]
+    page += [
+        Heading("Other scopes"),
+        Table(
+            ["arm", "metric", "a claim about", "valid for", "method", "difference [95% interval]"],
+            [
+                [
+                    c.arm,
+                    c.metric,
+                    methods.SCOPES[finding.scope],
+                    LOOKS.get(finding.method, "one look"),
+                    finding.method,
+                    in_words(finding.estimate, c.rounds[0]["max_value"]),
+                ]
+                for c in detailed
+                for finding in c.findings[1:]
+            ],
+        ),
+        Heading("What it rests on"),
+        basis_table(headlines),
+    ]
+    return page + closing(comparison)
+
+
+def headline_table(comparison: Comparison, headlines: list[Row]) -> Table:
+    return Table(
+        ["arm", "metric", "scorer", "difference [interval]", "verdict", "method", "a claim about"],
+        [
+            [
+                *(row[key] for key in ("arm", "metric", "scorer")),
+                in_words(contrast.findings[0].estimate, contrast.rounds[0]["max_value"]),
+                row["verdict"].replace("_", " "),
+                row["method"],
+                methods.SCOPES[row["scope"]],
+            ]
+            for contrast, row in zip(comparison.contrasts, headlines, strict=True)
+        ],
+    )
+
+
+def basis_table(headlines: list[Row]) -> Table:
+    def both(row: Row, key: str, form: str = "") -> Figure:
+        return Figure(f"{row[f'arm_{key}']:{form}} vs {row[f'baseline_{key}']:{form}}")
+
+    def reach(row: Row) -> str | None:
+        if not row["arm_excluded"] + row["baseline_excluded"]:
+            return None
+        return f"{signed(row['lowest_difference'])} to {signed(row['highest_difference'])}"
+
+    return Table(
+        [
+            "arm",
+            "metric",
+            "rounds",
+            "lanes",
+            "mean",
+            "excluded",
+            "tasks dropped",
+            "exclusions could give",
+        ],
+        [
+            [
+                *(row[key] for key in ("arm", "metric", "round_count")),
+                both(row, "lanes"),
+                both(row, "mean", ",.2f"),
+                both(row, "excluded"),
+                row["tasks_dropped"],
+                reach(row),
+            ]
+            for row in headlines
+        ],
+    )
+
+
+def plan_page(comparison: Comparison, rows: list[Row]) -> Page:
+    page: Page = []
+    columns = {"unit": "count", "have": "have", "needed": "needed", "more": "more"}
+    columns |= {"cautious": "cautious", "detectable_now": "detectable now", "note": "note"}
+    for (arm, metric), group in groupby(rows, lambda row: (row["arm"], row["metric"])):
+        title = f"To see {rows[0]['effect']:g} in {metric} between {arm} and {rows[0]['baseline']}"
+        page += [Heading(title), Table.of(list(group), columns)]
+    page.append(
+        "Each count finds the effect four times in five. The cautious one allows for the spread "
+        "having been underestimated. More runs of the same tasks say no more about new tasks."
+    )
+    return page + closing(comparison)
+
+
+def claim_page(comparison: Comparison, rows: list[Row]) -> Page:
+    page: Page = []
+    for (arm, metric), group in groupby(rows, lambda row: (row["arm"], row["metric"])):
+        checks = list(group)
+        blocking = sum(not row["is_met"] for row in checks)
+        state = f"is blocked by {plural(blocking, 'requirement')}" if blocking else "is supported"
+        page += [
+            Heading(f'The claim "{arm} is better than {rows[0]["baseline"]} on {metric}" {state}'),
+            Bullets(
+                [
+                    f"{'met' if r['is_met'] else 'NOT MET'}: {r['requirement']}. {r['detail']}"
+                    for r in checks
+                ]
+            ),
+        ]
+    return page + closing(comparison)
+
+
+def agreement_section(rows: list[Row]) -> Page:
+    def gap(row: Row) -> str | None:
+        if row["ci_low"] is None:
+            return None if row["mean_gap"] is None else signed(row["mean_gap"])
+        return f"{signed(row['mean_gap'])} [{row['ci_low']:.3f}, {row['ci_high']:.3f}]"
+
+    successes = ("both", "only_self", "only_judge", "neither")
+    table = Table(
+        [
+            "arm",
+            "tasks",
+            "judge less self",
+            "mean distance",
+            "by chance",
+            "within 1",
+            "success: both/self/judge/neither",
+        ],
+        [
+            [
+                row["arm"] or "all",
+                row["cell_count"],
+                gap(row),
+                *(
+                    row[key] and round(row[key], 2)
+                    for key in ("mean_abs_gap", "chance_abs_gap", "within_one_share")
+                ),
+                "/".join(str(row[f"{who}_success_count"]) for who in successes),
+            ]
+            for row in rows
+        ],
+    )
+    note = (
+        "A judge whose mean distance from the self-scores is no smaller than chance shows nothing."
+    )
+    return [Heading("Self-scores against the judge"), table, note] if rows else []
+
+
+def closing(comparison: Comparison) -> Page:
+    said = caveats.warnings(comparison)
+    session, used = comparison.session, {None, *comparison.scope.round_ids}
+    warned: Page = [Heading("Warnings"), Bullets(said)] if said else []
+    return [
+        *warned,
+        *corrections([row for row in corrections_in_force(session) if row["round_id"] in used]),
+        citation(provenance(session, None)),
+    ]

@@ -1,0 +1,1 @@
+"""Compare arms. The aggregates are views; only quantiles and p-values are computed here."""

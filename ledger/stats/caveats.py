@@ -1,0 +1,101 @@
+"""What a comparison rests on, and what it had to leave out."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ledger.engine.session import Row, literal, one_of
+from ledger.reports.page import plural
+from ledger.stats.comparison import Comparison, Contrast
+
+NAMED = 6
+
+
+def cells_of(contrast: Contrast) -> str:
+    return (
+        f"metric_cells where metric = {literal(contrast.metric)} "
+        f"and scorer = {literal(contrast.scorer)} "
+        f"and {one_of('arm', [contrast.arm, contrast.baseline])}"
+    )
+
+
+def basis(comparison: Comparison, contrast: Contrast) -> Row:
+    """Lanes, exclusions and dropped tasks, in the rounds that were used."""
+    is_arm = f"arm = {literal(contrast.arm)}"
+    (counted,) = comparison.session.rows(f"""
+        select
+            count(*) filter (where not is_valid and {is_arm}) as arm_excluded,
+            count(*) filter (where not is_valid and not {is_arm}) as baseline_excluded,
+            count(distinct round_id || '/' || task_id) as tasks
+        from {cells_of(contrast)} and {one_of("round_id", contrast.round_ids)}
+    """)
+    last = contrast.running[-1]
+    return {
+        "round_count": len(contrast.rounds),
+        "arm_lanes": sum(row["arm_lanes"] for row in contrast.rounds),
+        "baseline_lanes": sum(row["baseline_lanes"] for row in contrast.rounds),
+        "arm_excluded": counted["arm_excluded"],
+        "baseline_excluded": counted["baseline_excluded"],
+        "tasks_dropped": counted["tasks"] - sum(row["task_count"] for row in contrast.rounds),
+        **{
+            key: last[key]
+            for key in ("arm_mean", "baseline_mean", "lowest_difference", "highest_difference")
+        },
+    }
+
+
+def warnings(comparison: Comparison) -> list[str]:
+    said = [
+        f"No round has {metric} for both {arm} and {comparison.scope.baseline} on the same task."
+        for arm, metric in comparison.unanswered
+    ]
+    for contrast in comparison.contrasts:
+        said += left_out(comparison, contrast)
+    used = {round_id for contrast in comparison.contrasts for round_id in contrast.round_ids}
+    return list(dict.fromkeys([*said, *about_rounds(comparison, one_of("round_id", used))]))
+
+
+def left_out(comparison: Comparison, contrast: Contrast) -> Iterator[str]:
+    missing = [each for each in comparison.scope.round_ids if each not in contrast.round_ids]
+    if not missing:
+        return
+    session = comparison.session
+    staffed = set(session.tuples("select distinct round_id, arm from lanes"))
+    scored = set(
+        session.tuples(f"select distinct round_id, arm from {cells_of(contrast)} and is_valid")
+    )
+    what = contrast.metric if contrast.scorer == "recorded" else f"{contrast.scorer}-scored results"
+
+    def why(round_id: str) -> str:
+        for arm in (contrast.baseline, contrast.arm):
+            if (round_id, arm) not in staffed:
+                return f"without the arm {arm}"
+        lacking = [
+            arm for arm in (contrast.baseline, contrast.arm) if (round_id, arm) not in scored
+        ]
+        if lacking:
+            return f"without valid {what}" + (f" for {lacking[0]}" if len(lacking) == 1 else "")
+        return f"with {contrast.metric} on another scale, or no task that both arms did"
+
+    reasons = defaultdict(list)
+    for round_id in missing:
+        reasons[why(round_id)].append(round_id)
+    for reason, round_ids in reasons.items():
+        yield f"Left out {plural(len(round_ids), 'round')} {reason}: {', '.join(round_ids)}."
+
+
+def about_rounds(comparison: Comparison, used: str) -> Iterator[str]:
+    session = comparison.session
+    compared = f"{used} and task_id in (select task_id from metric_cells)"
+    for column, what in (("payload_digest", "payload"), ("fixture_commit", "fixture commit")):
+        changed = f"tasks where {compared} group by task_id having count(distinct {column}) > 1"
+        if task_ids := session.values("task_id", changed):
+            yield f"The {what} changed between rounds for: {some(task_ids)}."
+    if synthetic := session.values("round_id", f"stg_rounds where is_synthetic and {used}"):
+        yield f"Synthetic, and no evidence about any real agent: {plural(len(synthetic), 'round')}."
+
+
+def some(names: Sequence[str]) -> str:
+    more = f" and {len(names) - NAMED} more" if len(names) > NAMED else ""
+    return ", ".join(names[:NAMED]) + more

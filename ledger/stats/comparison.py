@@ -1,0 +1,123 @@
+"""Answer a question: pick the evidence for each arm and metric, and apply the methods to it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ledger.engine.session import Row, Session
+from ledger.errors import NotFoundError
+from ledger.stats import methods
+from ledger.stats.intervals import ALPHA
+from ledger.stats.question import SCORERS, Question, Scope, narrow
+
+RECORDED = "recorded"
+POOL = ("arm", "metric", "scorer", "max_value")
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One arm against the baseline on one metric, by one scorer and on one scale."""
+
+    arm: str
+    baseline: str
+    metric: str
+    scorer: str
+    rounds: list[Row]
+    """Rows of `round_differences`, in order."""
+    running: list[Row]
+    """Rows of `running_differences`, in the same order."""
+    reuse: Row
+    is_count_fixed: bool
+    is_primary: bool = False
+    family_size: int = 1
+    """M8: how many comparisons share the error rate."""
+
+    @property
+    def alpha(self) -> float:
+        return ALPHA / self.family_size
+
+    @property
+    def round_ids(self) -> list[str]:
+        return [row["round_id"] for row in self.rounds]
+
+    @property
+    def findings(self) -> list[methods.Finding]:
+        if len(self.rounds) == 1:
+            return methods.one_round(self.rounds[0], self.alpha)
+        return methods.many_rounds(self.running[-1], self.reuse, self.alpha, self.is_count_fixed)
+
+    def verdict(self, finding: methods.Finding) -> str:
+        return finding.estimate.verdict(self.rounds[0]["higher_is_better"])
+
+
+@dataclass(frozen=True)
+class Comparison:
+    session: Session
+    scope: Scope
+    contrasts: list[Contrast]
+    unanswered: list[tuple[str, str]]
+    """The arms and metrics that were asked for, and that no round can compare."""
+
+
+def compare(session: Session, question: Question) -> Comparison:
+    scope = narrow(session, question)
+    running = pools(session.rows("select * from running_differences order by look"))
+    reuse = pools(session.rows("select * from int_reused_tasks"))
+    per_round = {
+        (row["round_id"], *pool_of(row)): row
+        for row in session.rows("select * from round_differences")
+    }
+
+    contrasts, unanswered = [], []
+    for metric in scope.metrics:
+        scorer = scorer_for(metric, question.scorer, set(running))
+        for arm in scope.arms:
+            # Scales are never pooled. The one with the most rounds stands; the rest are listed.
+            scales = [key for key in running if key[:3] == (arm, metric, scorer)]
+            if not scales:
+                unanswered.append((arm, metric))
+                continue
+            key = max(scales, key=lambda key: (len(running[key]), running[key][-1]["round_id"]))
+            rounds = [per_round[row["round_id"], *key] for row in running[key]]
+            evidence = (rounds, running[key], reuse[key][0])
+            contrasts.append(
+                Contrast(arm, scope.baseline, metric, key[2], *evidence, question.fixed_rounds)
+            )
+    if not contrasts:
+        by = f" by the scorer {question.scorer}" if question.scorer else ""
+        raise NotFoundError(
+            f"No round has {' or '.join(scope.metrics)}{by} for both {scope.baseline} and another "
+            "arm on the same task and scale. `roundledger report` shows what each round has."
+        )
+    return Comparison(session, scope, with_family(contrasts, scope), unanswered)
+
+
+def scorer_for(metric: str, asked: str | None, available: set[tuple[Any, ...]]) -> str | None:
+    """One scorer for all arms, so that their results can be read side by side."""
+    scorers = {scorer for _, each, scorer, _ in available if each == metric}
+    if RECORDED in scorers:
+        return RECORDED
+    return asked or next((scorer for scorer in SCORERS if scorer in scorers), None)
+
+
+def with_family(contrasts: list[Contrast], scope: Scope) -> list[Contrast]:
+    """M8: the primary comparison keeps the whole error rate, and all others share one."""
+    primary = [c for c in contrasts if (c.arm, c.metric) == (scope.primary_arm, scope.primary)]
+    family = [contrast for contrast in contrasts if contrast not in primary]
+    return [
+        *(replace(contrast, is_primary=True) for contrast in primary),
+        *(replace(contrast, family_size=len(family)) for contrast in family),
+    ]
+
+
+def pool_of(row: Row) -> tuple[Any, ...]:
+    return tuple(row[key] for key in POOL)
+
+
+def pools(rows: list[Row]) -> dict[tuple[Any, ...], list[Row]]:
+    found = defaultdict(list)
+    for row in rows:
+        found[pool_of(row)].append(row)
+    return found

@@ -1,0 +1,175 @@
+"""What an analyst asks, and how it is resolved against the ledger."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from fnmatch import fnmatchcase
+from typing import TypedDict
+
+from ledger.api.lookup import require
+from ledger.engine.session import Session, literal, one_of
+from ledger.errors import NotFoundError, UsageError
+
+Names = str | Sequence[str]
+
+SCORERS = ("check", "judge", "self")
+"""Strongest first."""
+CONTROL_NAME = re.compile(r"(?i)(no|without)[_ -].*|control.*|baseline|direct")
+PROTOCOL_NAMES = {
+    "false_start_count": "false_starts",
+    "time_to_good_context_ms": "time_to_context",
+    "time_to_full_proof_ms": "time_to_proof",
+    "search_iterations": "searches",
+    "cost_usd": "cost",
+}
+CELL_FILTERS = {"tasks": "task_id", "repos": "repo_id", "modes": "task_mode", "models": "model"}
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of `Ledger.compare` and its siblings. `Question` describes them."""
+
+    arms: Names
+    metrics: Names
+    scorer: str | None
+    primary: str | None
+    primary_arm: str | None
+    fixed_rounds: bool
+    rounds: Names
+    tags: Names
+    repos: Names
+    tasks: Names
+    modes: Names
+    models: Names
+
+
+@dataclass
+class Question:
+    baseline: str | None = None
+    """Else the one that the rounds declare, else the only arm that is named like a control."""
+    arms: Names = ()
+    """Else every other arm."""
+    metrics: Names = ()
+    """Else the primary one. `all` is every metric that has values."""
+    scorer: str | None = None
+    primary: str | None = None
+    primary_arm: str | None = None
+    fixed_rounds: bool = False
+    """The number of rounds was fixed before any was run, so M4 gives the verdict, not M6."""
+    rounds: Names = ()
+    """This and the filters below take names or globs. Any one of a filter's values will do."""
+    tags: Names = ()
+    repos: Names = ()
+    tasks: Names = ()
+    modes: Names = ()
+    models: Names = ()
+
+    def __post_init__(self) -> None:
+        for name in (field.name for field in fields(self) if field.default == ()):
+            if isinstance(value := getattr(self, name), str):
+                setattr(self, name, (value,))
+        if self.scorer not in (None, *SCORERS):
+            raise UsageError(f"The scorer must be one of: {', '.join(SCORERS)}.")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A question with every default filled in."""
+
+    round_ids: list[str]
+    baseline: str
+    arms: list[str]
+    metrics: list[str]
+    primary: str
+    primary_arm: str | None
+
+
+def narrow(session: Session, question: Question) -> Scope:
+    """Resolve the question, and restrict the session's statistical views to it."""
+    round_ids = matching(question.rounds, session.values("round_id", "stg_rounds"), "round")
+    if question.tags:
+        tags = matching(question.tags, session.values("tag", "round_tags"), "tag")
+        tagged = session.values("round_id", f"round_tags where {one_of('tag', tags)}")
+        round_ids = [each for each in round_ids if each in tagged]
+    if not round_ids:
+        raise NotFoundError("No round is left to compare. `roundledger rounds` lists them.")
+    chosen = one_of("round_id", round_ids)
+
+    conditions = [chosen]
+    for name, column in CELL_FILTERS.items():
+        if patterns := getattr(question, name):
+            known = session.values(
+                column, f"{'lanes' if name == 'models' else 'tasks'} where {chosen}"
+            )
+            conditions.append(one_of(column, matching(patterns, known, name.removesuffix("s"))))
+    session.narrowed["metric_cells"] = " and ".join(conditions)
+
+    known_arms = session.values("arm", f"lanes where not is_judge and {chosen}")
+    declared = session.rows(f"select * from int_declared_comparisons where {chosen}")
+    scored_arms = session.values("arm", f"lanes where has_result and not is_judge and {chosen}")
+    baseline = question.baseline or default_baseline(scored_arms, {d["baseline"] for d in declared})
+    require(baseline, known_arms, "arm", "The selection")
+    alongside = f"round_id in (select round_id from lanes where arm = {literal(baseline)})"
+    beside = session.values("arm", f"lanes where not is_judge and {chosen} and {alongside}")
+    arms = matching(question.arms, known_arms, "arm") if question.arms else beside
+    if not (arms := [arm for arm in arms if arm != baseline]):
+        raise NotFoundError(f"No other arm shares a round with {baseline}.")
+
+    declared = [d for d in declared if d["baseline"] in (None, baseline)]
+    primary_arm = question.primary_arm or agreed({d["primary_arm"] for d in declared})
+    if question.primary_arm:
+        require(question.primary_arm, arms, "arm", "The comparison")
+    known_metrics = session.values("metric", "metric_cells where is_valid")
+    usual = "score" if "score" in known_metrics else "success"
+    primary = canonical(
+        question.primary or agreed({d["primary_metric"] for d in declared}) or usual
+    )
+    metrics = chosen_metrics(question.metrics or [primary], known_metrics, primary)
+
+    session.narrowed["int_pairs"] = " and ".join(
+        [f"baseline = {literal(baseline)}", one_of("arm", arms), one_of("metric", metrics)]
+    )
+    only_arm = arms[0] if len(arms) == 1 else None
+    return Scope(round_ids, baseline, arms, metrics, primary, primary_arm or only_arm)
+
+
+def matching(patterns: Sequence[str], known: list[str], what: str) -> list[str]:
+    """Every pattern must match something, so that a typo cannot quietly change a result."""
+    found = set() if patterns else set(known)
+    for pattern in patterns:
+        hits = {pattern} if pattern in known else {n for n in known if fnmatchcase(n, pattern)}
+        if not hits:
+            require(pattern, known, what)
+        found |= hits
+    return sorted(found)
+
+
+def default_baseline(arms: list[str], declared: set[str | None]) -> str:
+    named = {arm for arm in arms if CONTROL_NAME.fullmatch(arm)}
+    if baseline := agreed(declared) or agreed({*named}):
+        return baseline
+    if not arms:
+        raise NotFoundError("The selection has no results to compare.")
+    raise UsageError(f"Name the arm to compare against with --baseline: {', '.join(arms)}.")
+
+
+def agreed(values: set[str | None]) -> str | None:
+    stated = values - {None}
+    return stated.pop() if len(stated) == 1 else None
+
+
+def canonical(metric: str) -> str:
+    return PROTOCOL_NAMES.get(metric, metric)
+
+
+def chosen_metrics(asked: Sequence[str], known: list[str], primary: str) -> list[str]:
+    if not known:
+        raise NotFoundError("The selection has no valid results to compare.")
+    if "all" in asked:
+        ranked = sorted(known, key=lambda metric: metric != primary)
+        return [metric for metric in ranked if metric != "judge_gap"]
+    metrics = list(dict.fromkeys(map(canonical, asked)))
+    for metric in metrics:
+        require(metric, known, "values for the metric", "The selection")
+    return metrics

@@ -1,0 +1,61 @@
+-- Which cells enter a comparison? Those of tasks that both arms did, on one scale.
+-- One row per (pair_id, lane_id, task_id).
+-- is_arm: the cell is the arm's, not the baseline's.
+-- A metric with no scale is filled in with the extremes that the round shows.
+create or replace view int_paired_cells as
+with ranged as (
+    select
+        *,
+        case when max_value is null then min(value) over metric_of_round else 0 end as lowest,
+        coalesce(max_value, max(value) over metric_of_round) as highest
+    from metric_cells
+    window metric_of_round as (partition by round_id, scorer, metric)
+),
+
+filled as (
+    select
+        int_pairs.pair_id,
+        ranged.lane_id,
+        ranged.task_id,
+        ranged.arm = int_pairs.arm as is_arm,
+        case when ranged.is_valid then coalesce(ranged.max_value, -1) end as scale,  -- noqa: RF04
+        ranged.max_value,
+        ranged.higher_is_better,
+        case
+            when ranged.is_valid then ranged.value
+            when (int_pairs.scenario = 'lowest') = (ranged.arm = int_pairs.arm) then ranged.lowest
+            else ranged.highest
+        end as y
+    from int_pairs
+    inner join ranged
+        on
+            int_pairs.round_id = ranged.round_id
+            and int_pairs.scorer = ranged.scorer
+            and int_pairs.metric = ranged.metric
+            and ranged.arm in (int_pairs.arm, int_pairs.baseline)
+    where ranged.is_valid or int_pairs.scenario <> 'observed'
+),
+
+with_means as (
+    select
+        *,
+        avg(y) filter (where is_arm) over task as arm_mean,
+        avg(y) filter (where not is_arm) over task as baseline_mean,
+        min(scale) over task <> max(scale) over task as has_mixed_scales
+    from filled
+    where y is not null
+    window task as (partition by pair_id, task_id)
+)
+
+select
+    pair_id,
+    lane_id,
+    task_id,
+    is_arm,
+    y,
+    max_value,
+    higher_is_better,
+    arm_mean,
+    baseline_mean
+from with_means
+where arm_mean is not null and baseline_mean is not null and has_mixed_scales is not true;

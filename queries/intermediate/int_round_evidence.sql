@@ -1,0 +1,32 @@
+-- Does a round have more than the agents' own word for every lane and task?
+-- One row per (round_id).
+-- has_capture: every lane has events of its agent's, under any type.
+-- is_fully_scored: every task that counts has a judge's or a check's verdict. The protocol is
+-- content with one adjudication for each lane.
+create or replace view int_round_evidence as
+with cells as (
+    select
+        round_id,
+        bool_or(scorer <> 'self') or not bool_or(is_valid) as is_backed
+    from outcomes
+    group by round_id, lane_id, task_id
+),
+
+scored as (
+    select round_id, bool_and(is_backed) as is_fully_scored from cells
+    group by round_id
+),
+
+captured as (
+    select round_id, bool_and(all_agent_event_count > 0) as has_capture from round_lanes
+    where arm is distinct from 'adjudication'
+    group by round_id
+)
+
+select
+    stg_rounds.round_id,
+    coalesce(captured.has_capture, false) as has_capture,
+    coalesce(scored.is_fully_scored, false) as is_fully_scored
+from stg_rounds
+left join captured on stg_rounds.round_id = captured.round_id
+left join scored on stg_rounds.round_id = scored.round_id;

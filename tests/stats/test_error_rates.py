@@ -1,0 +1,12 @@
+from tests.stats.simulation import fifty_looks, one_round
+
+
+def test_one_round_calls_equal_arms_different_at_most_one_time_in_twenty(tmp_path):
+    assert 0.02 < one_round(tmp_path, 4000) <= 0.05
+
+
+def test_fifty_looks_call_equal_arms_different_at_most_one_time_in_twenty(tmp_path):
+    ours, repeated = fifty_looks(tmp_path, 300)
+
+    assert 0 < ours <= 0.05
+    assert repeated > 0.2
