@@ -1,0 +1,63 @@
+"""Open the notebooks in JupyterLab."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ledger import Ledger, LedgerError
+from ledger.bundled import bundled
+from ledger.cli.app import LedgerPath, app
+from ledger.cli.output import say
+from ledger.reports.page import plural
+
+
+@app.command()
+def lab(
+    arguments: Annotated[
+        list[str] | None, Argument(metavar="[-- OPTION...]", help="Passed on to JupyterLab.")
+    ] = None,
+    folder: Annotated[
+        Path, Option("--dir", metavar="DIR", help="Your copy of the notebooks. Edits are kept.")
+    ] = Path("roundledger-notebooks"),
+    ledger: LedgerPath = None,
+) -> None:
+    """Open the notebooks in JupyterLab, on your ledger or else on the samples.
+
+    Example: roundledger lab --dir analysis -- --no-browser
+    """
+    if find_spec("jupyterlab") is None:
+        raise LedgerError(
+            "JupyterLab is not installed. Add it with: pip install 'roundledger[notebooks]'"
+        )
+    held = Ledger(ledger)
+    if ledger or os.environ.get("ROUNDLEDGER_PATH") or Path(held.path).exists():
+        # A mistyped path should fail here, and not in every notebook.
+        uri = held._session().snapshot.location.uri
+        os.environ["ROUNDLEDGER_PATH"] = uri
+        say(f"The notebooks read the ledger at {uri}")
+    else:
+        say(f"There is no ledger at {held.path}, so the notebooks read the synthetic samples.")
+    if copied := copy_notebooks(folder):
+        say(f"Copied {plural(copied, 'file')} to {folder}. They show the samples until run again.")
+    os.chdir(folder)
+    os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", *(arguments or ())])
+
+
+def copy_notebooks(folder: Path) -> int:
+    """Add the files that `folder` lacks, and count them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    missing = [
+        source
+        for source in bundled("notebooks").iterdir()
+        if source.suffix in (".ipynb", ".py") and not (folder / source.name).exists()
+    ]
+    for source in missing:
+        shutil.copyfile(source, folder / source.name)
+    return len(missing)

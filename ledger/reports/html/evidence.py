@@ -1,0 +1,53 @@
+"""The tables under the verdict: scores, the audit's flags, and exclusions."""
+
+from __future__ import annotations
+
+from ledger.engine.session import Row, Session
+from ledger.reports.page import Table
+from ledger.reports.round_page import score_table
+
+
+def scores(session: Session, is_one_round: bool) -> Table:
+    """Every scorer for one round. For many, the strongest, with the latest round first."""
+    if is_one_round:
+        return score_table(session.rows("select * from arm_scores order by scorer, arm"))
+    rows = session.rows(
+        "select arm_scores.* from arm_scores inner join rounds using (round_id) where is_strongest "
+        "order by created_at desc, first_commit desc, round_id desc, arm"
+    )
+    table = score_table(rows)
+    return Table(
+        ["round", *table.columns],
+        [[row["round_id"], *cells] for row, cells in zip(rows, table.rows, strict=True)],
+    )
+
+
+def flags(session: Session) -> list[Row]:
+    """A row for each kind of flag, with its findings. Severities sort from the gravest."""
+    return session.rows("""
+        select
+            flag,
+            severity,
+            count(distinct round_id) as round_count,
+            list(evidence_flags order by round_id desc, lane_id, task_id, line_no, detail)
+                as findings
+        from evidence_flags
+        group by flag, severity
+        order by severity, flag
+    """)
+
+
+def exclusions(session: Session) -> list[Row]:
+    """A row for each lane and reason, so that an excluded lane is one row and not thirty."""
+    return session.rows("""
+        select
+            round_id,
+            lane_id,
+            exclusion_reason,
+            count(distinct task_id) as task_count,
+            min(task_id) as task_id
+        from outcomes
+        where not is_valid
+        group by round_id, lane_id, exclusion_reason
+        order by round_id desc, lane_id, exclusion_reason
+    """)
