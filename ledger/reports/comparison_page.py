@@ -8,9 +8,9 @@ from ledger.engine.session import Row
 from ledger.reports.overview import corrections_in_force, provenance
 from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural
 from ledger.reports.round_page import citation, corrections
-from ledger.stats import caveats, methods
+from ledger.stats import caveats
 from ledger.stats.comparison import Comparison
-from ledger.stats.results import in_words, signed
+from ledger.stats.results import result_in_words, scope_in_words, signed
 
 LOOKS = {"M6 on M4": "any number of looks", "M6 on M5": "any number of looks"}
 
@@ -26,19 +26,25 @@ def comparison_page(comparison: Comparison, rows: list[Row]) -> Page:
             page.append(
                 f"The {family} {others}comparisons share one 5% error rate, which widens each."
             )
-    detailed = [c for c in comparison.contrasts if c is first or len(c.rounds) in (2, 3)]
+    else:
+        page.append("Intervals are at 95%. One that includes 0 does not show the arms to be equal.")
+    detailed = [
+        contrast
+        for contrast, row in zip(comparison.contrasts, headlines, strict=True)
+        if contrast.metric == first.metric or row["note"] == "too early"
+    ]
     page += [
         Heading("Other scopes"),
         Table(
-            ["arm", "metric", "a claim about", "valid for", "method", "difference [95% interval]"],
+            ["arm", "metric", "a claim about", "valid for", "method", "difference [interval]"],
             [
                 [
                     c.arm,
                     c.metric,
-                    methods.SCOPES[finding.scope],
+                    scope_in_words(c, finding),
                     LOOKS.get(finding.method, "one look"),
                     finding.method,
-                    in_words(finding.estimate, c.rounds[0]["max_value"]),
+                    result_in_words(c, finding),
                 ]
                 for c in detailed
                 for finding in c.findings[1:]
@@ -56,10 +62,10 @@ def headline_table(comparison: Comparison, headlines: list[Row]) -> Table:
         [
             [
                 *(row[key] for key in ("arm", "metric", "scorer")),
-                in_words(contrast.findings[0].estimate, contrast.rounds[0]["max_value"]),
+                result_in_words(contrast, contrast.findings[0]),
                 row["verdict"].replace("_", " "),
                 row["method"],
-                methods.SCOPES[row["scope"]],
+                scope_in_words(contrast, contrast.findings[0]),
             ]
             for contrast, row in zip(comparison.contrasts, headlines, strict=True)
         ],
@@ -90,7 +96,7 @@ def basis_table(headlines: list[Row]) -> Table:
             [
                 *(row[key] for key in ("arm", "metric", "round_count")),
                 both(row, "lanes"),
-                both(row, "mean", ",.2f"),
+                both(row, "mean", ",.4f" if row["metric"] == "cost" else ",.2f"),
                 both(row, "excluded"),
                 row["tasks_dropped"],
                 reach(row),

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from ledger.engine.session import Row, literal, one_of
 from ledger.reports.page import plural
 from ledger.stats.comparison import Comparison, Contrast
+from ledger.stats.question import SCORERS
 
 NAMED = 6
 
@@ -47,11 +48,13 @@ def basis(comparison: Comparison, contrast: Contrast) -> Row:
 
 def warnings(comparison: Comparison) -> list[str]:
     said = [
-        f"No round has {metric} for both {arm} and {comparison.scope.baseline} on the same task."
-        for arm, metric in comparison.unanswered
+        f"No round has {f'{scorer}-scored ' if scorer in SCORERS else ''}{metric} "
+        f"for both {arm} and {comparison.scope.baseline} on the same task."
+        for arm, metric, scorer in comparison.unanswered
     ]
     for contrast in comparison.contrasts:
         said += left_out(comparison, contrast)
+        said += unequal_weights(comparison, contrast)
     used = {round_id for contrast in comparison.contrasts for round_id in contrast.round_ids}
     return list(dict.fromkeys([*said, *about_rounds(comparison, one_of("round_id", used))]))
 
@@ -83,6 +86,16 @@ def left_out(comparison: Comparison, contrast: Contrast) -> Iterator[str]:
         reasons[why(round_id)].append(round_id)
     for reason, round_ids in reasons.items():
         yield f"Left out {plural(len(round_ids), 'round')} {reason}: {', '.join(round_ids)}."
+
+
+def unequal_weights(comparison: Comparison, contrast: Contrast) -> Iterator[str]:
+    used = f"{cells_of(contrast)} and is_valid and {one_of('round_id', contrast.round_ids)}"
+    mixed = f"{used} group by round_id having count(distinct max_value) > 1"
+    if round_ids := comparison.session.values("round_id", mixed):
+        yield (
+            f"Tasks differ in their top {contrast.metric} in {some(round_ids)}, so those with a "
+            "higher one weigh more. --task or --metric success compares like with like."
+        )
 
 
 def about_rounds(comparison: Comparison, used: str) -> Iterator[str]:

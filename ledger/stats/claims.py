@@ -34,7 +34,8 @@ def requirements(session: Session, contrast: Contrast) -> Iterator[tuple[str, bo
 
     all_comparable, detail = in_every_round("round_status", "comparable_primary_arms")
     is_repeated = all_comparable and total >= ROUNDS_NEEDED
-    yield "repeated comparable rounds", is_repeated, f"{detail}; {ROUNDS_NEEDED} are needed"
+    needed = f"at least {ROUNDS_NEEDED} rounds are needed, all comparable"
+    yield "repeated comparable rounds", is_repeated, f"{detail}; {needed}"
 
     compared = "round_id || '/' || repo_id in (select round_id || '/' || repo_id from metric_cells)"
     families = session.values(

@@ -57,8 +57,8 @@ class Comparison:
     session: Session
     scope: Scope
     contrasts: list[Contrast]
-    unanswered: list[tuple[str, str]]
-    """The arms and metrics that were asked for, and that no round can compare."""
+    unanswered: list[tuple[str, str, str | None]]
+    """The arms, metrics and scorers that were asked for, and that no round can compare."""
 
 
 def compare(session: Session, question: Question) -> Comparison:
@@ -77,7 +77,7 @@ def compare(session: Session, question: Question) -> Comparison:
             # Scales are never pooled. The one with the most rounds stands; the rest are listed.
             scales = [key for key in running if key[:3] == (arm, metric, scorer)]
             if not scales:
-                unanswered.append((arm, metric))
+                unanswered.append((arm, metric, scorer))
                 continue
             key = max(scales, key=lambda key: (len(running[key]), running[key][-1]["round_id"]))
             rounds = [per_round[row["round_id"], *key] for row in running[key]]
@@ -89,9 +89,16 @@ def compare(session: Session, question: Question) -> Comparison:
         by = f" by the scorer {question.scorer}" if question.scorer else ""
         raise NotFoundError(
             f"No round has {' or '.join(scope.metrics)}{by} for both {scope.baseline} and another "
-            "arm on the same task and scale. `roundledger report` shows what each round has."
+            f"arm on the same task and scale.{exclusions(session)} "
+            "`roundledger report` shows what each round has."
         )
     return Comparison(session, scope, with_family(contrasts, scope), unanswered)
+
+
+def exclusions(session: Session) -> str:
+    valid = set(session.values("arm", "metric_cells where is_valid"))
+    emptied = [arm for arm in session.values("arm", "metric_cells") if arm not in valid]
+    return f" Every result of {' and '.join(emptied)} is excluded." if emptied else ""
 
 
 def scorer_for(metric: str, asked: str | None, available: set[tuple[Any, ...]]) -> str | None:

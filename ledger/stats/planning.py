@@ -73,7 +73,9 @@ def count_needed(
 ) -> Row:
     row: Row = {"unit": unit, "effect": effect, "have": have}
     unknown = dict.fromkeys(("needed", "more", "cautious", "detectable_now"))
-    if variance is None or not dof or variance < NO_VARIATION:
+    if variance is None:
+        return row | unknown | {"note": "needs 2 lanes in each arm to plan from"}
+    if not dof or variance < NO_VARIATION:
         return row | unknown | {"note": "no variation has been seen to plan from"}
 
     def smallest(deviation: float) -> int | None:

@@ -126,6 +126,8 @@ def narrow(session: Session, question: Question) -> Scope:
         question.primary or agreed({d["primary_metric"] for d in declared}) or usual
     )
     metrics = chosen_metrics(question.metrics or [primary], known_metrics, primary)
+    if question.primary:
+        require(primary, known_metrics, "values for the metric", "The selection")
 
     session.narrowed["int_pairs"] = " and ".join(
         [f"baseline = {literal(baseline)}", one_of("arm", arms), one_of("metric", metrics)]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import floor, log10
+
 from ledger.engine.session import Row
 from ledger.reports.page import plural
 from ledger.stats import caveats, methods
@@ -79,12 +81,20 @@ def sentence(contrast: Contrast, finding: methods.Finding) -> str:
     else:
         state = "Too early to say" if estimate.why_no_interval == "too early" else "Not resolved"
         claim = f"{state} whether {arm} is better or worse than {baseline} on {contrast.metric}"
-    scope = methods.SCOPES[finding.scope]
-    if finding.scope == "future_rounds" and contrast.reuse["set_count"] == 1:
-        scope = "future rounds on these tasks"
-    figures = in_words(estimate, contrast.rounds[0]["max_value"], UNITS.get(contrast.metric, ""))
+    figures, scope = result_in_words(contrast, finding), scope_in_words(contrast, finding)
     evidence = f"{plural(len(contrast.rounds), 'round')}, {SCORED_BY[contrast.scorer]}"
     return f"{claim}: {figures} for {scope} ({evidence})."
+
+
+def scope_in_words(contrast: Contrast, finding: methods.Finding) -> str:
+    if finding.scope == "future_rounds" and contrast.reuse["set_count"] == 1:
+        return "future rounds on these tasks"
+    return methods.SCOPES[finding.scope]
+
+
+def result_in_words(contrast: Contrast, finding: methods.Finding) -> str:
+    unit = UNITS.get(contrast.metric, "")
+    return in_words(finding.estimate, contrast.rounds[0]["max_value"], unit)
 
 
 def in_words(estimate: Estimate, max_value: float | None = None, unit: str = "") -> str:
@@ -99,4 +109,7 @@ def in_words(estimate: Estimate, max_value: float | None = None, unit: str = "")
 
 
 def signed(value: float) -> str:
+    """Three decimals, or more where those would show a small cost or a near miss as 0."""
+    if 1e-9 < abs(value) < 0.001:
+        return f"{value:+.{1 - floor(log10(abs(value)))}f}"
     return f"{value:+,.0f}" if abs(value) >= 1000 else f"{round(value, 3) + 0:+.3f}"

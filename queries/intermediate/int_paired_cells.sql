@@ -1,14 +1,23 @@
 -- Which cells enter a comparison? Those of tasks that both arms did, on one scale.
 -- One row per (pair_id, lane_id, task_id).
 -- is_arm: the cell is the arm's, not the baseline's.
+-- An excluded cell that states no scale takes its task's.
 -- A metric with no scale is filled in with the extremes that the round shows.
 create or replace view int_paired_cells as
-with ranged as (
+with scaled as (
     select
         *,
-        case when max_value is null then min(value) over metric_of_round else 0 end as lowest,
-        coalesce(max_value, max(value) over metric_of_round) as highest
+        coalesce(max_value, max(max_value) over (partition by round_id, scorer, metric, task_id))
+            as top_of_scale
     from metric_cells
+),
+
+ranged as (
+    select
+        *,
+        case when top_of_scale is null then min(value) over metric_of_round else 0 end as lowest,
+        coalesce(top_of_scale, max(value) over metric_of_round) as highest
+    from scaled
     window metric_of_round as (partition by round_id, scorer, metric)
 ),
 

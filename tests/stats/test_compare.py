@@ -3,6 +3,8 @@ import json
 import pytest
 
 from ledger import NotFoundError, UsageError
+from ledger.stats.intervals import Estimate
+from ledger.stats.results import in_words
 from tests.events import assigned, checked, event, record, reported
 
 
@@ -134,3 +136,72 @@ def test_the_claim_gate_opens_only_when_every_requirement_is_met(ledger):
     add_round(2)
     add_round(3)
     assert blockers() == []
+
+
+def test_an_excluded_result_with_no_scale_could_lie_anywhere_on_its_tasks_scale(ledger):
+    record(
+        ledger,
+        *round_of("r1", [6], [4, 4]),
+        assigned("a1", "a"),
+        *(reported("a1", task, final_state="invalidated") for task in ("t1", "t2")),
+    )
+
+    assert headline(ledger, "lowest_difference", "highest_difference") == (-1, 4)
+
+
+def test_an_arm_whose_results_are_all_excluded_is_named(ledger):
+    record(ledger, *round_of("r1", [6], [4]))
+    ledger.exclude("r1", lane_id="a0", reason="quota")
+
+    with pytest.raises(NotFoundError, match="Every result of a is excluded"):
+        ledger.compare("b")
+
+
+def test_a_misspelt_primary_metric_is_an_error(ledger):
+    record(ledger, *round_of("r1", [6], [4]))
+
+    with pytest.raises(NotFoundError, match="Did you mean score"):
+        ledger.compare("b", metrics="score", primary="scor")
+
+
+def test_an_arm_that_only_a_weaker_scorer_has_is_named_with_the_scorer_it_lacks(ledger, caplog):
+    record(
+        ledger,
+        *round_of("r1", [6], [4]),
+        *round_of("r1", [6], [4], checked),
+        assigned("c0", "c"),
+        reported("c0", "t1", score=5, max_score=10),
+    )
+
+    assert ledger.compare("b")["arm"].unique().to_list() == ["a"]
+    assert "No round has check-scored score for both c and b" in caplog.text
+
+
+def test_tasks_with_different_top_scores_get_a_warning(ledger, caplog):
+    record(
+        ledger,
+        *round_of("r1", [6], [4]),
+        *(reported(lane, "t3", score=50, max_score=100) for lane in ("a0", "b0")),
+    )
+
+    ledger.compare("b")
+
+    assert "Tasks differ in their top score in r1" in caplog.text
+
+
+def test_rounds_that_reuse_their_tasks_claim_nothing_about_others(samples, cli):
+    page = cli("compare", "--ledger", samples.path, "--metric", "score", "--metric", "success")
+
+    assert "future rounds on these tasks" in page.stdout
+    assert "future rounds like these" not in page.stdout
+
+
+def test_a_small_difference_is_never_printed_as_zero():
+    assert in_words(Estimate(0.0004, 0.0001), unit=" USD") == "+0.00040 USD [0.00030, 0.00050]"
+    assert in_words(Estimate(0.5, 0.5002)) == "+0.500 [-0.00020, 1.000]"
+
+
+def test_a_plan_from_single_lanes_says_what_it_lacks(ledger):
+    record(ledger, *round_of("r1", [6], [4]))
+
+    assert set(ledger.plan("b", effect=1)["note"]) == {"needs 2 lanes in each arm to plan from"}
