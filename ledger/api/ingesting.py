@@ -32,8 +32,7 @@ def ingest(
     keep_secrets: bool,
     progress: Progress | None,
 ) -> IngestSummary:
-    if any(value is not None and not value.strip() for value in vars(given).values()):
-        raise UsageError("--round, --arm, --lane and --task cannot be empty.")
+    require_names(given)
     with TemporaryDirectory() as scratch:
         found = [
             item
@@ -46,6 +45,17 @@ def ingest(
         done = append(
             location, sources, revise=revise, keep_secrets=keep_secrets, progress=progress
         )
+    return account_for(done, found, location)
+
+
+def require_names(given: Given) -> None:
+    if any(value is not None and not value.strip() for value in vars(given).values()):
+        raise UsageError("--round, --arm, --lane and --task cannot be empty.")
+
+
+def account_for(
+    done: Appended, found: Sequence[Source | Refusal], location: Location
+) -> IngestSummary:
     summary = summarise(done, [item for item in found if isinstance(item, Refusal)])
     if done.draft:
         note_unusable(summary, done, location)

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+import json
+import signal
+from collections.abc import Iterable
+from pathlib import Path
+from threading import Event
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from ledger import IngestSummary, Ledger
+from ledger import IngestSummary, Ledger, UsageError
 from ledger.bundled import bundled
 from ledger.cli import reading
 from ledger.cli.app import BriefFormat, LedgerPath, app
@@ -14,6 +19,7 @@ from ledger.cli.output import progress, say, show_json
 from ledger.reports.page import plural
 
 PROBLEMS_SHOWN = 20
+WATCH_SECONDS = 2
 
 
 @app.command()
@@ -33,6 +39,13 @@ def ingest(
     keep_secrets: Annotated[
         bool, Option("--keep-secrets", help="Store credentials as they are, for good.")
     ] = False,
+    watch: Annotated[
+        bool, Option("--watch", help="Follow a running round until Ctrl-C or SIGTERM.")
+    ] = False,
+    interval: Annotated[
+        float | None,
+        Option(metavar="S", help=f"Seconds between looks of --watch; else {WATCH_SECONDS}."),
+    ] = None,
     form: BriefFormat = "table",
     ledger: LedgerPath = None,
 ) -> None:
@@ -41,20 +54,20 @@ def ingest(
     Example: roundledger ingest rounds/
     """
     target = Ledger(ledger)
+    options: dict[str, Any] = {"round_id": round_id, "arm": arm, "lane_id": lane, "task_id": task}
+    options |= {"revise": revise, "keep_secrets": keep_secrets}
+    if watch:
+        seconds = WATCH_SECONDS if interval is None else interval
+        passes = target.watch(*paths, interval=seconds, stop=set_by_signal(), **options)
+        follow(target, paths, passes, form)
+        return
+    if interval is not None:
+        raise UsageError("--interval needs --watch.")
     with progress("files") as report:
-        summary = target.ingest(
-            *paths,
-            round_id=round_id,
-            arm=arm,
-            lane_id=lane,
-            task_id=task,
-            revise=revise,
-            keep_secrets=keep_secrets,
-            progress=report,
-        )
+        summary = target.ingest(*paths, **options, progress=report)
     announce(target, summary)
     if form == "json":
-        show_json({key: value for key, value in vars(summary).items() if not key.startswith("_")})
+        show_json(public_fields(summary))
     else:
         print(describe(summary))
     raise Exit(0 if summary.ok else 1)
@@ -75,6 +88,33 @@ def demo(ledger: LedgerPath = None) -> None:
     reading.report(ledger=ledger)
     say("")
     say("Next, try `report sample-03`, `compare` or `audit`.")
+
+
+def set_by_signal() -> Event:
+    """The first Ctrl-C or SIGTERM asks for a last pass. A second ends the process at once."""
+    stop = Event()
+
+    def handle(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        stop.set()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handle)
+    return stop
+
+
+def follow(target: Ledger, paths: list[str], passes: Iterable[IngestSummary], form: str) -> None:
+    named = (path if Path(path).exists() else f"{path} (not there yet)" for path in paths)
+    say(f"Watching {', '.join(named)}. Ctrl-C ends it with a last pass.")
+    for summary in passes:
+        announce(target, summary)
+        print(
+            json.dumps(public_fields(summary)) if form == "json" else describe(summary), flush=True
+        )
+
+
+def public_fields(summary: IngestSummary) -> dict[str, Any]:
+    return {key: value for key, value in vars(summary).items() if not key.startswith("_")}
 
 
 def announce(target: Ledger, summary: IngestSummary) -> None:
