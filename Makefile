@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs pins
+.PHONY: demo test lint docs pins bench
 
 demo: .venv/installed
 	$(BIN)/roundledger demo
@@ -15,6 +15,11 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint --processes 0 queries ingest
 	$(BIN)/lint-imports
+
+# Prints ratios measured in one run. PARTS picks some; see tests/benchmarks.
+bench: .venv/installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
+	$(BIN)/python -m tests.benchmarks $(PARTS)
 
 # Rewrites the pages of docs/ that are generated from the code.
 docs: .venv/installed

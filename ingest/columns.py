@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 import pyarrow as pa
+from pydantic_core import to_json
 
 from ingest.fields import Event
 
@@ -60,5 +60,5 @@ def row_of(event: Event) -> dict[str, Any]:
         else:
             body[name] = value
     if body:
-        row["body"] = json.dumps(body, separators=(",", ":"), default=str)
+        row["body"] = to_json(body)
     return row

@@ -50,30 +50,33 @@ def check_stream(content: bytes) -> int:
         raise UnusableError(f"line {index + 1} is longer than the limit of {limit}")
     # A line needs two brackets for each level, so short ones need no look.
     suspects = np.flatnonzero(lengths > 2 * limits.NESTING)
-    if len(suspects):
-        for index in suspects[too_deep(lines.take(suspects))]:
+    for index in suspects[openers(lines.take(suspects)) > limits.NESTING] if len(suspects) else ():
+        if is_too_deep(lines[index].as_py()):
             raise UnusableError(f"line {index + 1} {limits.TOO_DEEP}")
     return len(lines)
 
 
 def check_document(content: bytes) -> None:
     is_json = content[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"["))
-    if is_json and too_deep(split(content, is_stream=False)):
+    if is_json and is_too_deep(content):
         raise UnusableError(limits.TOO_DEEP)
 
 
-def too_deep(texts: pa.Array) -> list[int]:
-    """The positions of the texts whose brackets nest past the limit."""
-    openers = pc.add(pc.count_substring(texts, b"{"), pc.count_substring(texts, b"["))
-    return [
-        index
-        for index in pc.indices_nonzero(pc.greater(openers, limits.NESTING)).to_pylist()
-        if depth(texts.slice(index, 1)) > limits.NESTING
-    ]
+def openers(lines: pa.Array) -> NDArray[np.int64]:
+    """How many opening brackets each line has, in or out of strings."""
+    offsets = np.frombuffer(lines.buffers()[1], np.int64)[: len(lines) + 1]
+    positions = np.flatnonzero(folded(lines.buffers()[2]) == ord("{"))
+    return np.diff(np.searchsorted(positions, offsets))
 
 
-def depth(text: pa.Array) -> int:
-    bare = pc.replace_substring_regex(text, JSON_STRING, b"")[0].as_py()
-    codes = np.frombuffer(bare, np.uint8) | 0x20  # Folds [ and ] onto { and }.
+def is_too_deep(text: bytes) -> bool:
+    if np.count_nonzero(folded(text) == ord("{")) <= limits.NESTING:
+        return False
+    codes = folded(pc.replace_substring_regex(split(text, False), JSON_STRING, b"")[0].as_py())
     brackets = codes[(codes == ord("{")) | (codes == ord("}"))]
-    return int(np.where(brackets == ord("{"), 1, -1).cumsum().max(initial=0))
+    return bool(np.where(brackets == ord("{"), 1, -1).cumsum().max(initial=0) > limits.NESTING)
+
+
+def folded(text: bytes) -> NDArray[np.uint8]:
+    """The bytes, with square brackets turned into curly ones."""
+    return np.frombuffer(text, np.uint8) | np.uint8(0x20)

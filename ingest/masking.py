@@ -6,11 +6,11 @@ Python's `re`, which has the lookarounds needed to cut out exactly the secret.
 """
 
 import re
-import struct
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import re2
 
 __all__ = ["mask"]
 
@@ -21,19 +21,23 @@ def mask(content: bytes) -> tuple[bytes, int]:
     JSON stays valid, every line keeps its number, and masking again changes nothing.
     Content without credentials comes back as the same object.
     """
-    if not _may_hold_a_secret(content):
+    if not _screen(_SCREEN).search(content):
         return content, 0
     total = 0
     for rule in _RULES:
-        content, count = rule.apply(content)
-        total += count
+        if _screen(rule.screen).search(content):
+            content, count = rule.apply(content)
+            total += count
     return content, total
 
 
-def _may_hold_a_secret(content: bytes) -> bool:
-    offsets = pa.py_buffer(struct.pack("=2q", 0, len(content)))
-    view = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(content)])
-    return bool(pc.match_substring_regex(view, _SCREEN)[0].as_py())
+@cache
+def _screen(pattern: str) -> Any:
+    """RE2 passes over clean bytes some forty times as fast as `re`, and lets other threads run."""
+    options = re2.Options()
+    options.encoding = re2.Options.Encoding.LATIN1
+    options.never_capture = True
+    return re2.compile(pattern.encode(), options)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
 
 import duckdb
@@ -18,13 +19,19 @@ from ingest.source import Piece
 TYPING = files(__package__).joinpath("protocol_stream.sql").read_text(encoding="utf-8")
 
 
+@cache
+def database() -> duckdb.DuckDBPyConnection:
+    """It has no threads of its own, since each batch already runs in one."""
+    return duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
+
+
 def read_all(pieces: Mapping[int, Piece]) -> pa.Table:
     """The rows of these pieces, which are keyed by their position in the batch."""
     raw = pa.chunked_array([lines.split(piece.content) for piece in pieces.values()])
-    with duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False}) as database:
-        database.execute("set timezone = 'UTC'")
-        database.register("stream_lines", pa.table({"raw": raw}))
-        typed = database.sql(TYPING).to_arrow_table()
+    with database().cursor() as cursor:
+        cursor.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+        cursor.register("stream_lines", pa.table({"raw": raw}))
+        typed = cursor.sql(TYPING).to_arrow_table()
 
     owner = np.repeat(np.arange(len(pieces)), [len(chunk) for chunk in raw.chunks])
 

@@ -25,19 +25,21 @@ objects as (
 parsed as (
     select
         line_text,
+        object_text,
         try(json_transform(object_text, '{
             "schema": "varchar", "event_source": "varchar", "event_id": "varchar", "id": "varchar",
             "event_type": "varchar", "type": "varchar", "event": "varchar",
             "timestamp": "varchar", "created_at": "varchar", "ts": "varchar",
             "task_id": "varchar", "repo_id": "varchar", "proof_ref": "varchar",
             "m1nd_tool": "varchar", "command": "varchar", "exit_code": "bigint",
-            "files": "json"
+            "files": ["varchar"]
         }')) as said
     from objects
 ),
 
 timed as (
     select
+        object_text,
         said,
         case
             when said is not null then null
@@ -75,7 +77,8 @@ select
     said['exit_code'] as exit_code,
     said['proof_ref'] as proof_ref,
     case
-        when starts_with(said['files'], '[') then json_transform(said['files'], '["varchar"]')
-        when said['files'] like '"_%"' then [said['files'] ->> '$']
+        when said['files'] is not null then said['files']
+        when said is not null and regexp_matches(object_text, '"files": ?"[^"]')
+            then list_filter([object_text ->> 'files'], lambda path: path is not null)
     end as files
 from timed;

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Any, Unpack
 
 from ledger.errors import UsageError
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from ledger.engine.session import Row, Session
     from ledger.stats.comparison import Comparison
     from ledger.stats.question import Options
+    from ledger.store.findings import Verification
+    from ledger.store.rebuilding import Rebuilt
     from ledger.store.snapshot import Snapshot
 
 StrPath = str | PathLike[str]
@@ -57,6 +60,26 @@ class Ledger:
         given = Given(round_id, arm, lane_id, task_id)
         return ingest(self._location, paths, given, revise, keep_secrets, progress)
 
+    def watch(
+        self,
+        *paths: StrPath,
+        interval: float = 2,
+        stop: Event | None = None,
+        round_id: str | None = None,
+        arm: str | None = None,
+        lane_id: str | None = None,
+        task_id: str | None = None,
+        revise: bool = False,
+        keep_secrets: bool = False,
+    ) -> Iterator[IngestSummary]:
+        """Follow a running round until `stop` is set, and yield each ingest that has news."""
+        from ingest.source import Given
+        from ledger.api.watching import Watch
+
+        given = Given(round_id, arm, lane_id, task_id)
+        watch = Watch(self._location, paths, given, revise, keep_secrets, interval)
+        return watch.follow(stop or Event())
+
     def report(self, round_id: str | None = None, *, as_of: AsOf = None) -> pl.DataFrame:
         """A row for each arm of one round, or of every round."""
         from ledger.reports.overview import overview_query
@@ -77,6 +100,20 @@ class Ledger:
         from ledger.reports.html import html_report
 
         return html_report(self, round_id, as_of, baseline)
+
+    def reproduce(self, report: StrPath) -> pl.DataFrame:
+        """The figures of a saved JSON report that the ledger's raw bytes do not give, as text."""
+        import logging
+
+        import polars as pl
+
+        from ledger.api.reproducing import reproduce
+
+        done = reproduce(self._snapshot(), Path(report))
+        for warning in done.warnings:
+            logging.getLogger("roundledger").warning(warning)
+        schema = dict.fromkeys(("path", "saved", "recomputed"), pl.String)
+        return pl.DataFrame([figure.as_text() for figure in done.differences], schema=schema)
 
     def compare(
         self, baseline: str | None = None, *, as_of: AsOf = None, **options: Unpack[Options]
@@ -166,6 +203,38 @@ class Ledger:
 
         export_views(self._session(as_of), Path(out))
 
+    def verify(
+        self, *, head: str | None = None, progress: Callable[[int, int], None] | None = None
+    ) -> Verification:
+        """Check every commit, file and value, and that `head` is the head of some commit."""
+        from ledger.store.verification import verify
+
+        return verify(self._location, head, progress)
+
+    def repair(self) -> list[str]:
+        """Set aside a torn last commit. Returns what was done and lost, in sentences."""
+        from ledger.store.repair import repair
+
+        return repair(self._location)
+
+    def rebuild(
+        self,
+        out: StrPath,
+        *,
+        without: str | Sequence[str] = (),
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Rebuilt:
+        """Read the stored bytes afresh into a new ledger, less the ROUND/PATH globs `without`.
+
+        The result has the new ledger's `commit` and `head`, and the sources `left_out`.
+        """
+        from ledger.store.rebuilding import rebuild
+
+        if not str(out):
+            raise UsageError("--out cannot be empty.")
+        patterns = [without] if isinstance(without, str) else without
+        return rebuild(self._snapshot(), locate(out), patterns, progress)
+
     def retract(self, round_id: str, *, reason: str) -> IngestSummary:
         """Take a round out of every figure. Its events stay."""
         from ledger.api.correcting import set_retracted
@@ -237,6 +306,17 @@ class Ledger:
         from ledger.api.correcting import add_synonym
 
         return add_synonym(self._snapshot(), event_type, activity, reason)
+
+    def compact(self) -> tuple[int, int]:
+        """Merge small files and delete those merged over an hour ago. Returns how many of each."""
+        from ledger.store.compaction import compact, sweep
+
+        self._snapshot()
+        merged = 0
+        with self._location.turn():
+            while count := compact(self._snapshot(), at_least=2):
+                merged += count
+            return merged, sweep(self._snapshot())
 
     def _comparison(
         self, baseline: str | None = None, as_of: AsOf = None, **options: Unpack[Options]

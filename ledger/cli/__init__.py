@@ -2,15 +2,30 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
-from ledger.cli import auditing, comparing, correcting, ingesting, lab, reading  # noqa: F401 - these add the commands
+from ledger.cli import (  # noqa: F401 - these add the commands
+    auditing,
+    comparing,
+    correcting,
+    ingesting,
+    lab,
+    reading,
+    reproducing,
+    trusting,
+    upkeep,
+)
 from ledger.cli.app import app
 from ledger.errors import LedgerError, UsageError
 
 
 def main() -> None:
+    # A command makes many small objects and hardly any cycles, so collecting often is a waste.
+    gc.set_threshold(200_000, 50, 50)
+    # Threads that hash, scan and compress should not wait long for one that reads documents.
+    sys.setswitchinterval(0.0002)
     try:
         app(prog_name="roundledger")
     except BrokenPipeError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, cast
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 Row = dict[str, Any]
+VIEWS_AT_ONCE = 4
 
 
 def literal(value: str | None) -> str:
@@ -47,8 +49,8 @@ class Session:
             config={"autoinstall_known_extensions": False, "python_enable_replacements": False}
         )
         self.connection.execute(
-            "set timezone = 'UTC'; set enable_progress_bar = false; "
-            "set parquet_metadata_cache = true; set enable_external_file_cache = false"
+            "set global timezone = 'UTC'; set enable_progress_bar = false; "
+            "set global parquet_metadata_cache = true; set enable_external_file_cache = false"
         )
         conditions = [f"commit_no <= {self.commit.commit_no}"]
         if round_id is not None:
@@ -88,14 +90,31 @@ class Session:
 
     def prepare(self, views: Iterable[queries.View]) -> None:
         """Small views are computed once and kept, since those above read them many times."""
-        for view in views:
-            if view.name not in self.ready:
-                form = "view" if view.is_large else "table"
-                select = view.select
-                if view.name in self.narrowed:
-                    select = f"select * from ({select}) where {self.narrowed[view.name]}"
-                self._execute(f"create {form} {view.name} as {select}")
-                self.ready.add(view.name)
+        started: dict[str, Future[None]] = {}
+
+        def create(view: queries.View) -> None:
+            # Views come in order, so whatever this one waits for is already running.
+            for name in queries.read_by(view):
+                if name in started:
+                    started[name].result()
+            self._create(view)
+            self.ready.add(view.name)
+
+        # One small view cannot keep several cores busy, but several can.
+        with ThreadPoolExecutor(VIEWS_AT_ONCE) as pool:
+            for view in views:
+                if view.name not in self.ready:
+                    started[view.name] = pool.submit(create, view)
+        for future in started.values():
+            future.result()
+
+    def _create(self, view: queries.View) -> None:
+        select = view.select
+        if view.name in self.narrowed:
+            select = f"select * from ({select}) as whole where {self.narrowed[view.name]}"
+        with self._explained(), self.connection.cursor() as cursor:
+            cursor.execute("set enable_progress_bar = false")
+            cursor.execute(f"create {'view' if view.is_large else 'table'} {view.name} as {select}")
 
     def _execute(self, statement: str) -> None:
         with self._explained():

@@ -7,7 +7,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from ledger.reports.comparison_page import agreement_section
 from ledger.reports.page import Bullets, Heading, Page, Table, plural, share
+from ledger.stats.agreement import agreement
 
 if TYPE_CHECKING:
     from ledger.engine.session import Row, Session
@@ -50,7 +52,7 @@ def audit_page(session: Session) -> Page:
         page.append(Heading(round_id))
         for (flag, severity), rows in groupby(of_round, itemgetter("flag", "severity")):
             page += [f"{flag} ({severity})", Bullets([finding(row) for row in rows])]
-    return page + localization(session)
+    return page + localization(session) + agreement_section(agreement(session))
 
 
 def summary(flags: list[Row], round_count: int) -> str:

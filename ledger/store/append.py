@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from ingest.source import Source
 from ledger.engine.session import Session
 from ledger.errors import DamagedError, LedgerError
 from ledger.store.chain import Stored
+from ledger.store.compaction import FILES_PER_TIER, compact, crowded_tiers
 from ledger.store.holdings import Holdings
 from ledger.store.intake import Intake, Progress
 from ledger.store.location import Location
@@ -56,6 +57,10 @@ def append(
                 if (first := next(entries, None)) is None:
                     return Appended(snapshot.last if snapshot else Commit(), intake, None, snapshot)
                 last, draft = commit(snapshot or start(location), chain([first], entries))
+                if snapshot and crowded_tiers(snapshot.files, FILES_PER_TIER - 1):
+                    # The events are safe by now, and a later append will try this again.
+                    with suppress(OSError, DeltaError, DamagedError):
+                        compact(Snapshot(location))
                 return Appended(last, intake, draft, snapshot)
         except RaceLostError:
             time.sleep(random.uniform(0, 0.05 * min(attempt + 1, 20)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from uuid import uuid4
 
 import pyarrow as pa
@@ -62,6 +63,11 @@ def write(location: Location, shelf: str, rows: pa.Table) -> NewFile:
         "nullCount": {column: rows[column].null_count for column in ranges},
     }
     return NewFile(name, shelf, len(content), sha256(content), stats)
+
+
+def read_together(contents: Iterable[bytes]) -> pa.Table:
+    tables = [pq.ParquetFile(pa.BufferReader(content)).read().cast(ROWS) for content in contents]
+    return pa.concat_tables(tables).sort_by("seq")
 
 
 def leaf_paths() -> list[str]:

@@ -4,19 +4,34 @@
 -- digest: SHA-256 of the whole file as it arrived, before masking.
 -- is_current: it is part of the file's latest revision.
 create or replace view sources as
+with parsed as (
+    select
+        commit_no,
+        seq,
+        round_id,
+        source_path,
+        revision,
+        json_transform(body, '{
+            "arrival": "varchar", "reader": "varchar", "digest": "varchar", "size": "bigint",
+            "masked": "bigint", "labels": {"lane_id": "varchar", "arm": "varchar"}
+        }') as entry
+    from stored_facts
+    where kind = 'source'
+)
+
 select
-    commit_no,
-    seq,
-    round_id,
-    source_path,
-    revision,
-    body ->> 'arrival' as arrival,
-    body ->> 'reader' as reader,
-    body ->> '$.labels.lane_id' as lane_id,
-    body ->> '$.labels.arm' as given_arm,
-    body ->> 'digest' as digest,
-    cast(body ->> 'size' as bigint) as size_bytes,
-    cast(body ->> 'masked' as bigint) as masked_count,
-    revision = max(revision) over (partition by round_id, source_path) as is_current
-from stored_facts
-where kind = 'source';
+    parsed.commit_no,
+    parsed.seq,
+    parsed.round_id,
+    parsed.source_path,
+    parsed.revision,
+    parsed.entry.arrival,
+    parsed.entry.reader,
+    parsed.entry.labels.lane_id,
+    parsed.entry.labels.arm as given_arm,
+    parsed.entry.digest,
+    parsed.entry.size as size_bytes,
+    parsed.entry.masked as masked_count,
+    parsed.revision = max(parsed.revision) over (partition by parsed.round_id, parsed.source_path)
+        as is_current
+from parsed;

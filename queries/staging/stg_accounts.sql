@@ -1,19 +1,33 @@
 -- What does an agent say of its own work on a task, besides the score?
 -- One row per (seq).
 create or replace view stg_accounts as
+with parsed as (
+    select
+        seq,
+        json_transform(body, '{
+            "mode": "varchar", "requires_code_change": "boolean", "code_changed": "boolean",
+            "false_start_count": "bigint", "search_iterations": "bigint",
+            "time_to_good_context_ms": "double", "time_to_full_proof_ms": "double",
+            "files_opened_count": "bigint", "tests_or_commands_run_count": "bigint",
+            "has_evidence": "boolean", "claim_overreach": "varchar",
+            "primary_failure_class": "varchar"
+        }') as said
+    from stg_facts
+    where kind = 'task_result'
+)
+
 select
-    seq,
-    body ->> 'mode' as task_mode,
-    cast(body ->> 'requires_code_change' as boolean) as requires_code_change,
-    cast(body ->> 'code_changed' as boolean) as code_changed,
-    cast(body ->> 'false_start_count' as bigint) as false_start_count,
-    cast(body ->> 'search_iterations' as bigint) as search_iterations,
-    cast(body ->> 'time_to_good_context_ms' as double) as time_to_good_context_ms,
-    cast(body ->> 'time_to_full_proof_ms' as double) as time_to_full_proof_ms,
-    cast(body ->> 'files_opened_count' as bigint) as files_opened,
-    cast(body ->> 'tests_or_commands_run_count' as bigint) as tests_or_commands_run,
-    cast(body ->> 'has_evidence' as boolean) as has_evidence,
-    body ->> 'claim_overreach' as claim_overreach,
-    body ->> 'primary_failure_class' as failure_class
-from stg_facts
-where kind = 'task_result';
+    parsed.seq,
+    parsed.said.mode as task_mode,
+    parsed.said.requires_code_change,
+    parsed.said.code_changed,
+    parsed.said.false_start_count,
+    parsed.said.search_iterations,
+    parsed.said.time_to_good_context_ms,
+    parsed.said.time_to_full_proof_ms,
+    parsed.said.files_opened_count as files_opened,
+    parsed.said.tests_or_commands_run_count as tests_or_commands_run,
+    parsed.said.has_evidence,
+    parsed.said.claim_overreach,
+    parsed.said.primary_failure_class as failure_class
+from parsed;

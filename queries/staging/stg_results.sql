@@ -1,26 +1,38 @@
 -- What does each result say, whoever scored it?
 -- One row per (seq).
 create or replace view stg_results as
+with parsed as (
+    select
+        *,
+        json_transform(body, '{
+            "judge_id": "varchar", "final_state": "varchar", "passed": "boolean",
+            "score": "double", "max_score": "double", "dimension_max": "double",
+            "comparability_class": "varchar", "exclusion_reason": "varchar",
+            "invalid_reason": "varchar"
+        }') as said
+    from stg_facts
+    where kind in ('task_result', 'adjudication', 'check_result')
+)
+
 select
-    seq,
-    round_id,
-    source_path,
-    line_no,
-    lane_id,
-    task_id,
-    repo_id,
-    case kind
+    parsed.seq,
+    parsed.round_id,
+    parsed.source_path,
+    parsed.line_no,
+    parsed.lane_id,
+    parsed.task_id,
+    parsed.repo_id,
+    case parsed.kind
         when 'task_result' then 'self'
         when 'adjudication' then 'judge'
         else 'check'
     end as scorer,
-    body ->> 'judge_id' as judge_id,
-    body ->> 'final_state' as final_state,
-    cast(body ->> 'passed' as boolean) as passed,
-    cast(body ->> 'score' as double) as score,
-    cast(body ->> 'max_score' as double) as max_score,
-    cast(body ->> 'dimension_max' as double) as dimension_max,
-    body ->> 'comparability_class' as comparability_class,
-    coalesce(body ->> 'exclusion_reason', body ->> 'invalid_reason') as stated_reason
-from stg_facts
-where kind in ('task_result', 'adjudication', 'check_result');
+    parsed.said.judge_id,
+    parsed.said.final_state,
+    parsed.said.passed,
+    parsed.said.score,
+    parsed.said.max_score,
+    parsed.said.dimension_max,
+    parsed.said.comparability_class,
+    coalesce(parsed.said.exclusion_reason, parsed.said.invalid_reason) as stated_reason
+from parsed;
