@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ledger.errors import LedgerError
 
 DEFAULT = "data/ledger"
 LOG = "_delta_log"
+LOCK = "_lock"
 
-UNUSABLE_IN_PATH = re.compile(r"[\[\]|*?^\x00-\x1f]|%[0-9a-fA-F]{2}")
+UNUSABLE_IN_PATH = re.compile(r"[\[\]|*?^\\\x00-\x1f\x7f\ud800-\udfff]|%[0-9a-fA-F]{2}")
 """deltalake fails on these, or DuckDB takes them for a pattern."""
 
 
@@ -29,6 +30,8 @@ class Location:
                 f"{self.uri}: a ledger's path cannot contain {found[0]!r}, which the storage "
                 "library misreads. Choose another with --ledger."
             )
+        if self.folder.is_file():
+            raise LedgerError(f"{self.name} is a file, and a ledger is a folder. Choose another.")
 
     def __str__(self) -> str:
         return self.name
@@ -40,6 +43,9 @@ class Location:
         path = self.folder / folder
         return sorted(entry.name for entry in path.iterdir()) if path.is_dir() else []
 
+    def has(self, name: str) -> bool:
+        return (self.folder / name).exists()
+
     def read(self, name: str) -> bytes:
         return (self.folder / name).read_bytes()
 
@@ -47,18 +53,29 @@ class Location:
         """The file is on disk, under its name, when this returns."""
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        try:
+            path.write_bytes(content)
+        except OSError:
+            self.remove(name)
+            raise
         self.sync(name)
+
+    def replace(self, name: str, content: bytes) -> None:
+        """Like `write`, but a reader sees the old content or the new, and never a part."""
+        draft = f"{name}.{os.urandom(6).hex()}"
+        self.write(draft, content)
+        self.move(draft, name)
+
+    def move(self, name: str, new_name: str) -> None:
+        old, new = self.folder / name, self.folder / new_name
+        new.parent.mkdir(parents=True, exist_ok=True)
+        old.replace(new)
+        flush(new.parent, old.parent)
 
     def sync(self, name: str) -> None:
         """Flush a file, and the folders that lead to it."""
         path = self.folder / name
-        for each in dict.fromkeys([path, path.parent, self.folder]):
-            descriptor = os.open(each, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        flush(path, path.parent, self.folder)
 
     def remove(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
@@ -71,9 +88,28 @@ class Location:
         """
         from filelock import FileLock
 
+        made = [folder for folder in (self.folder, *self.folder.parents) if not folder.exists()]
         self.folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.folder / "_lock"):
-            yield
+        flush(*(folder.parent for folder in made))
+        try:
+            with FileLock(self.folder / LOCK):
+                yield
+        finally:
+            if made and set(self.names("")) <= {LOCK}:
+                # Nothing was stored, so leave no folder. Another writer may have filled it since.
+                with suppress(OSError):
+                    self.remove(LOCK)
+                    for folder in made:
+                        folder.rmdir()
+
+
+def flush(*paths: Path) -> None:
+    for path in dict.fromkeys(paths):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def locate(path: str | os.PathLike[str] | None) -> Location:

@@ -15,12 +15,13 @@ from deltalake.exceptions import CommitFailedError, DeltaError
 from deltalake.transaction import AddAction, RemoveAction
 
 from ledger.errors import DamagedError, LedgerError, NotFoundError
+from ledger.store import log, marker
 from ledger.store.chain import GENESIS
-from ledger.store.location import LOG, Location, log_name
+from ledger.store.location import Location, log_name
+from ledger.store.log import METADATA_KEY
 from ledger.version import VERSION
 
 FORMAT = 1
-METADATA_KEY = "roundledger"
 SHELVES = ("facts", "lines")
 """The partitions. Lines are many and facts are few, so most views never open a file of lines."""
 
@@ -42,6 +43,10 @@ class Commit:
     appended: int = 0
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each Parquet file that it adds."""
+    removed: list[str] = field(default_factory=list)
+    """The files that a compaction merged."""
+    previous: str = ""
+    """The SHA-256 of the log file before."""
     readers: int = 0
     release: str = VERSION
     committed_at: str = ""
@@ -74,19 +79,21 @@ class NewFile:
 class Snapshot:
     def __init__(self, location: Location) -> None:
         if not exists(location):
-            raise NotFoundError(
-                f"There is no ledger at {location}. `roundledger ingest` creates one; "
-                "--ledger or ROUNDLEDGER_PATH names another."
-            )
+            raise absent(location)
         self.location = location
+        version = log.versions(location)[-1]
+        self.log_file = log.read(location, version)
+        refuse_newer(location, self.log_file.ours)
+        if torn := self.log_file.name if self.log_file.is_torn else log.torn_checkpoint(location):
+            raise DamagedError(
+                f"The ledger at {location} is damaged: {torn} is incomplete, as after a power cut. "
+                "Run `roundledger repair`, and then the interrupted command again."
+            )
+        self.last = self._commit_of(self.log_file.ours, version)
         try:
-            self.table = DeltaTable(location.uri)
-            self.last = self._commit_of(next(self.table.history(1), {}), self.table.version())
-            is_whole = self.last.files.keys() <= {file.name for file in self.files}
-        except DeltaError as error:
+            self.table = DeltaTable(location.uri, version=version)
+        except (DeltaError, OSError) as error:
             raise self._damaged(f"its log cannot be read ({error})") from error
-        if not is_whole:
-            raise self._damaged(f"{log_name(self.last.version)} is incomplete")
 
     @cached_property
     def files(self) -> list[DataFile]:
@@ -101,7 +108,11 @@ class Snapshot:
 
     def history(self) -> Iterator[Commit]:
         """Newest first."""
-        return (self._commit_of(info, info["version"]) for info in self.table.history())
+        for version in range(self.last.version, -1, -1):
+            try:
+                yield self._commit_of(log.read(self.location, version).ours, version)
+            except FileNotFoundError as error:
+                raise self._damaged(f"{log_name(version)} is missing") from error
 
     def at(self, as_of: int | str | None) -> Commit:
         """The commit with this number, or with a head that starts so."""
@@ -122,7 +133,13 @@ class Snapshot:
         self, commit: Commit, added: Sequence[NewFile], removed: Sequence[DataFile] = ()
     ) -> Commit:
         """Commit on top of this very snapshot, or not at all. It is on disk when this returns."""
-        commit = stamped(commit, self.last.version + 1, added)
+        commit = replace(
+            stamped(commit, self.last.version + 1, added),
+            removed=[file.name for file in removed],
+            previous=self.log_file.digest,
+        )
+        # Its writer may have been killed before flushing it, and only the last commit may tear.
+        self.location.sync(self.log_file.name)
         now = int(time.time() * 1000)
         is_new_data = not removed
         actions: list[AddAction | RemoveAction] = [
@@ -136,26 +153,43 @@ class Snapshot:
             )
         except CommitFailedError as error:
             raise RaceLostError(str(error)) from error
-        self.location.sync(log_name(commit.version))
+        written = [log_name(commit.version)]
+        if self.location.has(checkpoint := log.checkpoint_name(commit.version)):
+            written += [checkpoint, *filter(self.location.has, [log.LAST_CHECKPOINT])]
+        for name in written:
+            self.location.sync(name)
+        marker.advance(self.location, commit.version)
         return commit
 
-    def _commit_of(self, info: dict[str, Any], version: int) -> Commit:
-        ours = info.get(METADATA_KEY, {})
-        if ours.get("format", 0) > FORMAT:
-            raise LedgerError(
-                f"{self.location} is stored in format {ours['format']}, and Roundledger {VERSION} "
-                f"reads up to format {FORMAT}. Upgrade to open it; nothing was changed."
-            )
+    def _commit_of(self, ours: dict[str, Any], version: int) -> Commit:
+        refuse_newer(self.location, ours)
         if ours.get("version") != version:
             raise self._damaged(f"{log_name(version)} is empty, or was not written by Roundledger")
         return Commit(**{k: v for k, v in ours.items() if k in Commit.__dataclass_fields__})
 
     def _damaged(self, cause: str) -> DamagedError:
-        return DamagedError(f"The ledger at {self.location} is damaged: {cause}.")
+        return DamagedError(
+            f"The ledger at {self.location} is damaged: {cause}. `roundledger verify` says more."
+        )
+
+
+def absent(location: Location) -> NotFoundError:
+    return NotFoundError(
+        f"There is no ledger at {location}. `roundledger ingest` creates one; "
+        "--ledger or ROUNDLEDGER_PATH names another."
+    )
+
+
+def refuse_newer(location: Location, ours: dict[str, Any]) -> None:
+    if isinstance(stated := ours.get("format"), int) and stated > FORMAT:
+        raise LedgerError(
+            f"{location} is stored in format {stated}, and Roundledger {VERSION} "
+            f"reads up to format {FORMAT}. Upgrade to open it; nothing was changed."
+        )
 
 
 def exists(location: Location) -> bool:
-    return any(name.endswith(".json") for name in location.names(LOG))
+    return bool(log.versions(location))
 
 
 def create(location: Location) -> None:
