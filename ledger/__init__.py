@@ -1,6 +1,6 @@
 """Roundledger: an event-sourced ledger for coding-agent benchmarks.
 
-What this module exports is public. Every module below it is internal.
+What this module exports is public. So is `ledger.charts`. Every other module is internal.
 """
 
 from ledger.api.ledger import Ledger

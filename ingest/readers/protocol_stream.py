@@ -29,7 +29,7 @@ def read_all(pieces: Mapping[int, Piece]) -> pa.Table:
     """The rows of these pieces, which are keyed by their position in the batch."""
     raw = pa.chunked_array([lines.split(piece.content) for piece in pieces.values()])
     with database().cursor() as cursor:
-        cursor.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+        cursor.execute("set timezone = 'UTC'")
         cursor.register("stream_lines", pa.table({"raw": raw}))
         typed = cursor.sql(TYPING).to_arrow_table()
 

@@ -45,11 +45,13 @@ class Session:
         self.narrowed: dict[str, str] = {}
         """Extra conditions for views that have not been set up yet."""
         self.ready: set[str] = set()
-        self.connection = duckdb.connect(
+        self.database = duckdb.connect(
             config={"autoinstall_known_extensions": False, "python_enable_replacements": False}
         )
+        # Unlike the first connection, a cursor never draws a progress bar on standard output.
+        self.connection = self.database.cursor()
         self.connection.execute(
-            "set global timezone = 'UTC'; set enable_progress_bar = false; "
+            "set global timezone = 'UTC'; "
             "set global parquet_metadata_cache = true; set enable_external_file_cache = false"
         )
         conditions = [f"commit_no <= {self.commit.commit_no}"]
@@ -113,7 +115,6 @@ class Session:
         if view.name in self.narrowed:
             select = f"select * from ({select}) as whole where {self.narrowed[view.name]}"
         with self._explained(), self.connection.cursor() as cursor:
-            cursor.execute("set enable_progress_bar = false")
             cursor.execute(f"create {'view' if view.is_large else 'table'} {view.name} as {select}")
 
     def _execute(self, statement: str) -> None:
