@@ -1,0 +1,10 @@
+#!/bin/sh
+# Usage: check.sh WORKDIR. Exit 0 accepts, 1 rejects, 2 means the check could not run.
+here=$(cd "$(dirname "$0")" && pwd) || exit 2
+cd "${1:?usage: check.sh WORKDIR}" || exit 2
+python3 -I -c '' || { echo "python3 is needed" >&2; exit 2; }
+
+# The last line proves that the cases ran: the code under test could exit early with status 0.
+output=$(python3 -I -B "$here/cases.py" 2>&1)
+printf '%s\n' "$output"
+[ "$(printf '%s\n' "$output" | tail -n 1)" = "all cases passed" ] || exit 1
