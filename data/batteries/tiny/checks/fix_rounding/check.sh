@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: check.sh WORKDIR. Exit 0 accepts, 1 rejects, 2 means the check could not run.
 here=$(cd "$(dirname "$0")" && pwd) || exit 2
-cd "${1:?usage: check.sh WORKDIR}" || exit 2
+[ $# -eq 1 ] && cd "$1" || exit 2
 python3 -I -c '' || { echo "python3 is needed" >&2; exit 2; }
 
 # The last line proves that the cases ran: the code under test could exit early with status 0.
