@@ -15,6 +15,15 @@ class Document(Event):
     is_operator_only: bool | None = None
 
 
+class AliasAssigned(Event):
+    """A blind judge knows a lane, or a task, by another name."""
+
+    event_type: Literal["alias_assigned"] = "alias_assigned"
+    alias: Name
+    lane_id: Name | None = None
+    task_id: Name | None = None
+
+
 class Correction(Event):
     """An operator changes how stored events count. `subject` and `value` depend on the action."""
 

@@ -17,6 +17,7 @@ PLAN_READERS = {
     "lane-workspaces.json": protocol_plan.read_workspaces,
     f"{OPERATOR_ONLY}/answer-key.json": protocol_plan.read_answer_key,
     f"{OPERATOR_ONLY}/fixture-lock.json": protocol_plan.read_fixture_lock,
+    f"{OPERATOR_ONLY}/blind-map.json": protocol_plan.read_blind_map,
 }
 
 
@@ -29,7 +30,7 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
         document = object_or_empty(content) if path.suffix == ".json" else {}
 
     schema = as_text(document.get("schema"))
-    holds_key = any(kind in (schema or "") for kind in ("answer-key", "judge-input"))
+    holds_key = any(kind in (schema or "") for kind in ("answer-key", "judge-input", "blind-map"))
     yield 1, Document(event_schema=schema, is_operator_only=holds_key or None)
 
     if piece.path in PLAN_READERS:

@@ -1,4 +1,4 @@
-"""Read what the operator set up: the round file, answer key, fixture lock and workspaces."""
+"""Read what the operator set up: the round file, answer key, lock, workspaces and blind map."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from ingest import events
 from ingest.parsing import as_text, object_at, objects_at
 from ingest.positions import numbered
 from ingest.readers.protocol_folder import schema_id
+from ingest.records import AliasAssigned
 from ingest.validation import Reading, leniently
 
 STOCK_DIMENSIONS = (
@@ -101,6 +102,12 @@ def read_answer_key(key: dict[str, Any], content: bytes) -> Iterator[Reading]:
             task_id=task.get("task_id"),
             expected_files=(object_at(task, "answer_key") or task).get("expected_files"),
         )
+
+
+def read_blind_map(blind_map: dict[str, Any], content: bytes) -> Iterator[Reading]:
+    for line_no, place, entry in numbered(blind_map, content, "aliases", "alias"):
+        names = {key: entry.get(key) for key in ("alias", "lane_id", "task_id")}
+        yield from leniently(AliasAssigned, line_no, place, **names)
 
 
 def read_workspaces(document: dict[str, Any], content: bytes) -> Iterator[Reading]:

@@ -30,4 +30,7 @@ select
     stg_fixtures.fixture_commit
 from described
 left join stg_fixtures
-    on described.round_id = stg_fixtures.round_id and described.repo_id = stg_fixtures.repo_id;
+    on described.round_id = stg_fixtures.round_id and described.repo_id = stg_fixtures.repo_id
+left join stg_aliases
+    on described.round_id = stg_aliases.round_id and described.task_id = stg_aliases.alias_name
+where stg_aliases.task_id is null;

@@ -1,5 +1,6 @@
 -- What does each result say, whoever scored it?
 -- One row per (seq).
+-- lane_id, task_id: the real ones, where a blind judge wrote an alias.
 create or replace view stg_results as
 with parsed as (
     select
@@ -19,8 +20,8 @@ select
     parsed.round_id,
     parsed.source_path,
     parsed.line_no,
-    parsed.lane_id,
-    parsed.task_id,
+    coalesce(of_lane.lane_id, parsed.lane_id) as lane_id,
+    coalesce(of_task.task_id, parsed.task_id) as task_id,
     parsed.repo_id,
     case parsed.kind
         when 'task_result' then 'self'
@@ -35,4 +36,8 @@ select
     parsed.said.dimension_max,
     parsed.said.comparability_class,
     coalesce(parsed.said.exclusion_reason, parsed.said.invalid_reason) as stated_reason
-from parsed;
+from parsed
+left join stg_aliases as of_lane
+    on parsed.round_id = of_lane.round_id and parsed.lane_id = of_lane.alias_name
+left join stg_aliases as of_task
+    on parsed.round_id = of_task.round_id and parsed.task_id = of_task.alias_name;
