@@ -130,6 +130,25 @@ class LaneReported(Event):
     """False if the account has no words of the agent's, as in an untouched template."""
 
 
+class LaneFinished(Event):
+    """A harness saw an agent's run end. From then on, an untouched result counts as zero."""
+
+    event_type: Literal["lane_finished"] = "lane_finished"
+    lane_id: Name
+    task_id: Name | None = None
+    """The task, if each has a run of its own."""
+    started_at: Time | None = None
+    """When the agent was started."""
+    agent_seconds: Amount | None = None
+    """How long it ran."""
+    exit_code: Integer | None = None
+    """How it ended."""
+    timed_out: bool | None = None
+    """It was stopped at the time limit."""
+    is_isolated: bool | None = None
+    """It could not see the key, the checks or other lanes."""
+
+
 class ToolCall(Event):
     """An agent called a tool."""
 
@@ -273,6 +292,7 @@ VOCABULARY: dict[str, type[Event]] = {
         AnswerKey,
         LaneAssigned,
         LaneReported,
+        LaneFinished,
         ToolCall,
         TokenUsage,
         TaskResult,

@@ -11,13 +11,13 @@ In = TypeVar("In")
 Out = TypeVar("Out")
 
 
-def ahead(work: Callable[[In], Out], items: Iterable[In], workers: int = 2) -> Iterator[Out]:
-    """Like `map`, in order, with up to `workers` items in progress."""
-    with ThreadPoolExecutor(workers) as pool:
+def ahead(work: Callable[[In], Out], items: Iterable[In], window: int = 2) -> Iterator[Out]:
+    """Like `map`, in order and on two threads, with up to `window` results held at a time."""
+    with ThreadPoolExecutor(2) as pool:
         running: deque[Future[Out]] = deque()
         for item in items:
             running.append(pool.submit(work, item))
-            if len(running) >= workers:
+            if len(running) >= window:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

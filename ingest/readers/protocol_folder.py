@@ -13,8 +13,13 @@ from ingest.source import Given, Refusal, Skipped, Source, UnusableError
 
 STREAMS = "event-streams"
 RESULTS = "lane-results"
+RUNS = "lane-runs"
+"""What our own harness saw, in plain JSONL."""
+TRANSCRIPTS = "transcripts"
 OPERATOR_ONLY = "operator-only"
 ROUND_FILE = "round.json"
+JUDGE_INPUT = f"{OPERATOR_ONLY}/judge-input.json"
+BLIND_MAP = f"{OPERATOR_ONLY}/blind-map.json"
 PARTS = frozenset({STREAMS, RESULTS, OPERATOR_ONLY, ROUND_FILE, "lane-workspaces.json"})
 
 
@@ -44,7 +49,7 @@ def sources(root: Path, given: Given, only: Path | None = None) -> Iterator[Sour
             # An agent can write here, and a ledger cannot forget what a link would pull in.
             yield Skipped(str(path), "is a link to a file outside the round")
             continue
-        place = path.relative_to(root).as_posix()
+        place = "/".join(path.parts[len(root.parts) :])
         yield source(path, round_id.strip(), place, given, as_text(plan.get("created_at")))
 
 
@@ -58,6 +63,8 @@ def source(
         return Source(
             round_id, str(name), "protocol_stream", str(path), load, True, labels, created_at
         )
+    if name.parts[0] == RUNS and name.suffix == ".jsonl":
+        return Source(round_id, str(name), "native", str(path), partial(files.read, path), True)
     load = partial(files.read_document, path)
     return Source(round_id, str(name), "protocol_document", str(path), load, created_at=created_at)
 

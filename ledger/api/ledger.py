@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from threading import Event
@@ -79,6 +79,36 @@ class Ledger:
         given = Given(round_id, arm, lane_id, task_id)
         watch = Watch(self._location, paths, given, revise, keep_secrets, interval)
         return watch.follow(stop or Event())
+
+    def run_round(
+        self,
+        folder: StrPath,
+        *,
+        agents: Mapping[str, str] | None = None,
+        judge: str | None = None,
+        timeout: float = 3600,
+        jobs: int | None = None,
+        seed: int = 0,
+        isolate: bool = True,
+        tell: Callable[[str], None] = print,
+    ) -> IngestSummary:
+        """Run a prepared round's unfinished lanes, with a shell command an arm, and ingest."""
+        from ledger.rounds.folder import RoundFolder
+        from ledger.rounds.running import run_round
+
+        prepared = RoundFolder(Path(folder))
+        run_round(
+            prepared,
+            agents or {},
+            judge=judge,
+            timeout=timeout,
+            jobs=jobs,
+            seed=seed,
+            isolate=isolate,
+            also_hidden=[Path(self._location.uri)],
+            tell=tell,
+        )
+        return self.ingest(prepared.root)
 
     def report(self, round_id: str | None = None, *, as_of: AsOf = None) -> pl.DataFrame:
         """A row for each arm of one round, or of every round."""

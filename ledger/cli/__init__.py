@@ -7,17 +7,21 @@ import os
 import sys
 
 from ledger.cli import (  # noqa: F401 - these add the commands
+    agents,
     auditing,
     comparing,
     correcting,
     ingesting,
     lab,
+    protocol,
     reading,
     reproducing,
+    running,
     trusting,
     upkeep,
 )
 from ledger.cli.app import app
+from ledger.cli.output import say
 from ledger.errors import LedgerError, UsageError
 
 
@@ -26,13 +30,36 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 50)
     # Threads that hash, scan and compress should not wait long for one that reads documents.
     sys.setswitchinterval(0.0002)
+    keep_only_the_command(sys.argv[1:2])
+    try:
+        status = run()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        status = 0
+    # Everything is closed and flushed. Unloading the libraries would add a fifth to a report.
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def run() -> int:
     try:
         app(prog_name="roundledger")
+    except SystemExit as done:
+        return int(done.code or 0)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
     except (LedgerError, OSError) as error:
-        from ledger.cli.output import say
-
         for line in str(error).splitlines():
             say(line)
-        sys.exit(2 if isinstance(error, UsageError) else 1)
+        return 2 if isinstance(error, UsageError) else 1
+    return 0
+
+
+def keep_only_the_command(named: list[str]) -> None:
+    """Typer builds every command before it runs one, which takes as long as `emit` does."""
+    chosen = [
+        command
+        for command in app.registered_commands
+        if [command.name or getattr(command.callback, "__name__", "").replace("_", "-")] == named
+    ]
+    app.registered_commands = chosen or app.registered_commands

@@ -105,6 +105,10 @@ def about_rounds(comparison: Comparison, used: str) -> Iterator[str]:
         changed = f"tasks where {compared} group by task_id having count(distinct {column}) > 1"
         if task_ids := session.values("task_id", changed):
             yield f"The {what} changed between rounds for: {some(task_ids)}."
+    if any(contrast.scorer == "check" for contrast in comparison.contrasts):
+        checked = session.values("task_id", f"metric_cells where scorer = 'check' and {used}")
+        if len(checked) < len(every := session.values("task_id", f"metric_cells where {used}")):
+            yield f"Checks cover {len(checked)} of {len(every)} tasks; --scorer picks other scores."
     if synthetic := session.values("round_id", f"stg_rounds where is_synthetic and {used}"):
         yield f"Synthetic, and no evidence about any real agent: {plural(len(synthetic), 'round')}."
 

@@ -55,6 +55,9 @@ def append(
                 intake = Intake(holdings, revise, keep_secrets)
                 entries = intake.entries(sources, progress or (lambda done, total: None))
                 if (first := next(entries, None)) is None:
+                    if snapshot:
+                        # Whoever stored it all may have been killed before flushing the commit.
+                        location.sync(snapshot.log_file.name)
                     return Appended(snapshot.last if snapshot else Commit(), intake, None, snapshot)
                 last, draft = commit(snapshot or start(location), chain([first], entries))
                 if snapshot and crowded_tiers(snapshot.files, FILES_PER_TIER - 1):
@@ -74,6 +77,8 @@ def append(
 
 def start(location: Location) -> Snapshot:
     if any(location.names(f"shelf={shelf}") for shelf in SHELVES):
+        if exists(location):
+            raise RaceLostError
         raise DamagedError(f"{location} has data files but no log. Restore it from a copy.")
     create(location)
     snapshot = Snapshot(location)

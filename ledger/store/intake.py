@@ -33,7 +33,7 @@ class Intake:
 
     def entries(self, sources: Sequence[Source], progress: Progress) -> Iterator[Stored]:
         sources = self._without_namesakes(sources)
-        for done, file in enumerate(ahead(load, sources, workers=3)):
+        for done, file in enumerate(ahead(load, sources, window=6)):
             progress(done, len(sources))
             if isinstance(file, Refusal):
                 self.refusals.append(file)

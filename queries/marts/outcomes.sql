@@ -15,7 +15,7 @@ with judged as (
             by_judge.exclusion_reason,
             case
                 when lanes.arm is null then 'the lane has no arm'
-                when verdicts.scorer = 'self' and unreported.lane_id is not null
+                when verdicts.scorer = 'self' and not unreported.has_ended
                     then 'the result is still the template'
             end
         ) as reason

@@ -15,6 +15,7 @@ select
     facts.event_schema,
     facts.occurred_at,
     facts.tool,
+    facts.exit_code,
     facts.scores,
     facts.body
 from stored_facts as facts

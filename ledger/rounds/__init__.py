@@ -1,0 +1,1 @@
+"""The harness: set up rounds, run agents and checks, and write ordinary round folders."""

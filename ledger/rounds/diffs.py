@@ -1,0 +1,66 @@
+"""What an agent changed in a folder, whatever it did to the folder's own repository."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from ledger.errors import LedgerError
+
+DIFF = ("diff", "--cached", "--no-renames")
+
+
+@dataclass(frozen=True)
+class Changes:
+    patch: bytes
+    """`git apply` accepts it."""
+    files: list[str]
+    line_count: int
+
+
+class Baseline:
+    """A folder as it is now, kept in a repository of ours at `store`, out of the agent's sight.
+
+    The folder's own `.git` is never used: an agent can commit there, or plant a hook.
+    """
+
+    def __init__(self, folder: Path, store: Path) -> None:
+        self.folder, self.store = folder, store
+        store.mkdir(parents=True)
+        self._git("init", "--quiet", "--template=")
+        (store / "info").mkdir()
+        (store / "info/exclude").write_text("__pycache__/\n")
+        (store / "info/attributes").write_text(
+            "* -text -ident -filter !diff !working-tree-encoding\n"
+        )
+        self._git("add", "--all")
+        self.tree = self._git("write-tree").decode().strip()
+
+    def changes(self) -> Changes:
+        self.folder.mkdir(exist_ok=True)
+        self._git("add", "--all", "--ignore-errors", may_fail=True)
+        counted = self._git(*DIFF, "--numstat", "-z", self.tree).decode(errors="replace")
+        rows = [row.split("\t", 2) for row in counted.split("\0") if row]
+        return Changes(
+            self._git(*DIFF, "--binary", self.tree) if rows else b"",
+            [path for _, _, path in rows],
+            sum(int(count) for row in rows for count in row[:2] if count != "-"),
+        )
+
+    def _git(self, *arguments: str, may_fail: bool = False) -> bytes:
+        environment = {
+            "PATH": os.environ.get("PATH", os.defpath),
+            "GIT_DIR": str(self.store.resolve()),
+            "GIT_WORK_TREE": str(self.folder.resolve()),
+            "GIT_CONFIG_NOSYSTEM": "1",
+        }
+        done = subprocess.run(
+            ["git", *arguments], cwd=self.folder, env=environment, capture_output=True
+        )
+        if done.returncode and not may_fail:
+            raise LedgerError(
+                f"Cannot take the diff of {self.folder}: {done.stderr.decode().strip()}"
+            )
+        return done.stdout

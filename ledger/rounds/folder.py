@@ -1,0 +1,113 @@
+"""A round folder that is about to be run, and where each lane's files are in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ingest import files
+from ingest.parsing import object_at, objects_at, parse_object
+from ingest.readers.protocol_folder import (
+    OPERATOR_ONLY,
+    RESULTS,
+    ROUND_FILE,
+    RUNS,
+    STREAMS,
+    TRANSCRIPTS,
+)
+from ingest.source import UnusableError
+from ledger.errors import LedgerError
+from ledger.rounds.checks import Check
+
+
+@dataclass(frozen=True)
+class Lane:
+    root: Path
+    lane_id: str
+    arm: str
+    checkouts: dict[str, Path]
+
+    def file(self, folder: str, suffix: str) -> Path:
+        return self.root / folder / f"{self.lane_id}{suffix}"
+
+    @property
+    def prompt(self) -> Path:
+        return self.file("lane-prompts", ".md")
+
+    @property
+    def stream(self) -> Path:
+        return self.file(STREAMS, ".jsonl")
+
+    @property
+    def result(self) -> Path:
+        return self.file(RESULTS, ".json")
+
+    @property
+    def transcript(self) -> Path:
+        return self.file(TRANSCRIPTS, ".log")
+
+    @property
+    def record(self) -> Path:
+        """Written last, so it marks the lane as finished."""
+        return self.file(RUNS, ".jsonl")
+
+
+class RoundFolder:
+    def __init__(self, path: Path) -> None:
+        self.root = (path.parent if path.name == ROUND_FILE else path).resolve()
+        self.plan = self._read(ROUND_FILE, "`roundledger init` writes one")
+        workspaces = self._read("lane-workspaces.json", "run `roundledger prepare-lane-fixtures`")
+        if not workspaces.get("ok"):
+            raise LedgerError(
+                f"{self.root}/lane-workspaces.json is not ok; prepare the lanes again."
+            )
+        run_plan = self.root / OPERATOR_ONLY / "run-plan.json"
+        self.run_plan = self._read(run_plan, "") if run_plan.exists() else {}
+
+        checkouts = {
+            lane["lane_id"]: {
+                repo["repo_id"]: Path(repo["path"]).resolve() for repo in lane["repos"]
+            }
+            for lane in objects_at(workspaces, "results")
+        }
+        self.workspace_root = Path(workspaces["lane_workspace_root"]).resolve()
+        self.lanes = [
+            Lane(self.root, lane["lane_id"], lane["arm"], checkouts.get(lane["lane_id"], {}))
+            for lane in objects_at(self.plan, "lanes")
+        ]
+        tasks = (object_at(entry, "task") for entry in objects_at(self.plan, "task_matrix"))
+        self.repo_of = {task["task_id"]: task["repo_id"] for task in tasks}
+        self.checks = {}
+        for task_id, check in object_at(self.run_plan, "checks").items():
+            script = self.root / check["script"]
+            self.checks[task_id] = Check.at(script, script.parent, check["timeout_seconds"])
+
+    def commands(self) -> dict[str, str]:
+        arms = object_at(self.run_plan, "arms")
+        return {name: arm["command"] for name, arm in arms.items() if arm.get("command")}
+
+    def secrets(self) -> list[Path]:
+        """Other rounds hold the same key and solved workspaces; fixtures hold later commits."""
+        fixtures = objects_at(self.plan, "fixture_repos")
+        siblings = [path.parent for path in self.root.parent.glob(f"*/{OPERATOR_ONLY}")]
+        is_usual_layout = self.workspace_root.name == self.plan["round_id"]
+        others = self.workspace_root.parent.glob("*/*/*/.git") if is_usual_layout else ()
+        lane_ids = {lane.lane_id for lane in self.lanes}
+        return [
+            self.root,
+            self.workspace_root,
+            *siblings,
+            *(git.parents[2] for git in others if git.parents[1].name in lane_ids),
+            *(Path(repo["local_path"]) for repo in fixtures if repo.get("local_path")),
+            *map(Path, self.run_plan.get("secret_paths", ())),
+        ]
+
+    def _read(self, name: str | Path, remedy: str) -> dict[str, Any]:
+        path = self.root / name
+        if not path.exists():
+            raise LedgerError(f"{path} does not exist; {remedy}.")
+        try:
+            return parse_object(files.read_document(path))
+        except UnusableError as error:
+            raise LedgerError(f"{path}: {error}.") from error

@@ -1,0 +1,143 @@
+"""Run one lane: its agent, the diff of its checkouts, and the hidden checks."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import sysconfig
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ingest.events import CheckResult
+from ingest.readers.protocol_folder import JUDGE_INPUT, OPERATOR_ONLY, ROUND_FILE
+from ledger.errors import LedgerError
+from ledger.rounds import initialising, recording, workspaces
+from ledger.rounds.checks import run_check
+from ledger.rounds.diffs import Baseline, Changes
+from ledger.rounds.expectations import JUDGES
+from ledger.rounds.folder import Lane, RoundFolder
+from ledger.rounds.process import Finished, Runner
+from ledger.rounds.sandbox import Sandbox
+
+
+@dataclass(frozen=True)
+class LaneRunner:
+    round: RoundFolder
+    runner: Runner
+    commands: Mapping[str, str]
+    timeout: float
+    hidden: Sequence[Path]
+    scratch: Path
+
+    def run(self, lane: Lane) -> Lane:
+        if lane.transcript.exists():
+            self._start_over(lane)
+        own = self.scratch / lane.lane_id
+        checkouts = {} if lane.arm == JUDGES else lane.checkouts
+        baselines = {repo: Baseline(path, own / "git" / repo) for repo, path in checkouts.items()}
+        run = self._run_agent(lane, own)
+        changes = {repo: baseline.changes() for repo, baseline in baselines.items()}
+        for repo, changed in changes.items():
+            recording.write_whole(lane.file("lane-diffs", f"/{repo}.patch"), changed.patch)
+        verdicts = list(self._check(lane, run, changes, own))
+        recording.write_events(lane.record, [recording.finished(run, lane.lane_id), *verdicts])
+        return lane
+
+    def _run_agent(self, lane: Lane, own: Path) -> Finished:
+        root = self.round.root
+        is_judge = lane.arm == JUDGES
+        folder = own / "desk" if is_judge else self.round.workspace_root / lane.lane_id
+        folder.mkdir(parents=True, exist_ok=True)
+        # Editors save by renaming, which a mounted file forbids. So the lane gets a whole folder.
+        results = own / "results"
+        results.mkdir(parents=True)
+        shutil.copy(lane.result, results)
+        shown = root / (JUDGE_INPUT if is_judge else ROUND_FILE)
+        try:
+            return self.runner.run(
+                ["/bin/sh", "-c", self.commands[lane.arm]],
+                folder=folder,
+                environment=environment_of(lane),
+                log=lane.transcript,
+                timeout=self.timeout,
+                stdin=lane.prompt,
+                sees=Sandbox(
+                    hidden=self.hidden,
+                    readable=[shown, lane.prompt, root / "benchmark-payloads"],
+                    writable=[folder, lane.stream],
+                    swapped={lane.result.parent: results},
+                ),
+            )
+        finally:
+            written = results / lane.result.name
+            if self.runner.is_isolated and written.is_file() and not written.is_symlink():
+                recording.write_whole(lane.result, written.read_bytes())
+
+    def _check(
+        self, lane: Lane, run: Finished, changes: Mapping[str, Changes], own: Path
+    ) -> Iterator[CheckResult]:
+        for task_id, check in self.round.checks.items():
+            repo = self.round.repo_of[task_id]
+            if repo not in changes:
+                continue
+            copy = own / "checks" / task_id
+            shutil.copytree(lane.checkouts[repo], copy, symlinks=True, copy_function=copy_if_plain)
+            log = lane.file(f"{OPERATOR_ONLY}/check-logs", f"/{task_id}.log")
+            checked = run_check(self.runner, check, copy, log, os.environ, Sandbox(self.hidden))
+            shutil.rmtree(copy, ignore_errors=True)
+            yield CheckResult(
+                lane_id=lane.lane_id,
+                task_id=task_id,
+                passed=None if checked.invalid_reason else checked.accepted and not run.timed_out,
+                invalid_reason=checked.invalid_reason,
+                timed_out=run.timed_out,
+                patch_lines=changes[repo].line_count,
+                files_changed=changes[repo].files,
+            )
+
+    def _start_over(self, lane: Lane) -> None:
+        """An interrupted attempt is set aside, so that the next one gets no head start."""
+        attempts = lane.file(f"{OPERATOR_ONLY}/interrupted", "")
+        aside = attempts / str(len(list(attempts.glob("*"))) + 1)
+        aside.mkdir(parents=True)
+        shutil.copy(lane.stream, aside / "stream.jsonl")
+        shutil.copy(lane.result, aside / "result.json")
+        opening = lane.stream.read_bytes().splitlines(keepends=True)[:1]
+        lane.stream.write_bytes(b"".join(line for line in opening if b'"lane_assigned"' in line))
+        template = initialising.result_template(
+            self.round.plan, {"lane_id": lane.lane_id, "arm": lane.arm}
+        )
+        lane.result.write_text(json.dumps(template, indent=2) + "\n")
+        if lane.arm != JUDGES:
+            shutil.rmtree(self.round.workspace_root / lane.lane_id, ignore_errors=True)
+            lanes_dir = self.round.workspace_root.parent
+            prepared = workspaces.prepare(
+                self.round.root / ROUND_FILE, lanes_dir, force=True, lanes=[lane.lane_id]
+            )
+            if not prepared["ok"]:
+                raise LedgerError(
+                    f"Cannot check out {lane.lane_id} again; see prepare-lane-fixtures."
+                )
+        lane.transcript.rename(aside / "transcript.log")
+
+
+def environment_of(lane: Lane) -> dict[str, str]:
+    inherited = {key: value for key, value in os.environ.items() if key != "ROUNDLEDGER_PATH"}
+    return inherited | {
+        # The prompt tells the agent to call `roundledger`, which may not be on the caller's PATH.
+        "PATH": os.pathsep.join(
+            [os.environ.get("PATH", os.defpath), sysconfig.get_path("scripts")]
+        ),
+        "ROUNDLEDGER_LANE": lane.lane_id,
+        "ROUNDLEDGER_PROMPT": str(lane.prompt),
+        "ROUNDLEDGER_RESULT": str(lane.result),
+        "ROUNDLEDGER_STREAM": str(lane.stream),
+    }
+
+
+def copy_if_plain(source: str, target: str) -> None:
+    """An agent may leave sockets and pipes behind, which cannot be copied."""
+    if Path(source).is_file():
+        shutil.copy2(source, target)

@@ -1,0 +1,92 @@
+"""Run a prepared round's lanes, then its judges."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import count, zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from filelock import FileLock, Timeout
+
+from ingest.readers.protocol_folder import JUDGE_INPUT, OPERATOR_ONLY, RESULTS, ROUND_FILE
+from ledger.api.lookup import require
+from ledger.bundled import bundled
+from ledger.errors import LedgerError, UsageError
+from ledger.rounds import judging
+from ledger.rounds.expectations import JUDGES
+from ledger.rounds.folder import Lane, RoundFolder
+from ledger.rounds.lanes import LaneRunner
+from ledger.rounds.process import Runner
+from ledger.rounds.sandbox import NOT_ISOLATED
+
+
+def run_round(
+    folder: RoundFolder,
+    agents: Mapping[str, str],
+    *,
+    judge: str | None,
+    timeout: float,
+    jobs: int | None,
+    seed: int,
+    isolate: bool,
+    also_hidden: Collection[Path],
+    tell: Callable[[str], None],
+) -> None:
+    for arm in agents:
+        require(arm, {lane.arm for lane in folder.lanes}, "arm", "The round")
+    commands = folder.commands() | dict(agents) | ({JUDGES: judge} if judge else {})
+    waiting = [lane for lane in folder.lanes if not lane.record.exists()]
+    primary = interleaved([lane for lane in folder.lanes if lane.arm != JUDGES], seed)
+    primary = [lane for lane in primary if lane in waiting]
+    judges = [lane for lane in waiting if lane.arm == JUDGES and JUDGES in commands]
+    for lane in primary:
+        if lane.arm not in commands:
+            raise UsageError(f"The arm {lane.arm} has no agent. Give --agent '{lane.arm}=COMMAND'.")
+        missing = [path for path in lane.checkouts.values() if not path.is_dir()]
+        if missing and not lane.transcript.exists():
+            raise LedgerError(f"{missing[0]} is gone; run `roundledger prepare-lane-fixtures`.")
+
+    runner = Runner(isolate)
+    if isolate and not runner.is_isolated and (primary or judges):
+        tell(NOT_ISOLATED)
+    if done := len(folder.lanes) - len(waiting):
+        tell(f"Finished before, and not run again: {done} of {len(folder.lanes)} lanes.")
+
+    ordinal = count(1)
+
+    def finished(lane: Lane) -> None:
+        tell(f"{lane.lane_id} finished ({next(ordinal)} of {len(primary) + len(judges)})")
+
+    with alone_in(folder.root), TemporaryDirectory(prefix=".run-", dir=folder.root) as scratch:
+        hidden = [*folder.secrets(), *also_hidden, bundled("data/batteries")]
+        lanes = LaneRunner(folder, runner, commands, timeout, hidden, Path(scratch))
+        runner.each(lanes.run, primary, jobs or len(primary) or 1, finished)
+        if judges:
+            root = folder.root
+            key = root / OPERATOR_ONLY / "answer-key.json"
+            judging.judge_input(
+                root / ROUND_FILE, root / RESULTS, key, root / JUDGE_INPUT, blind=True
+            )
+            runner.each(lanes.run, judges, jobs or len(judges), finished)
+
+
+def interleaved(lanes: Sequence[Lane], seed: int) -> list[Lane]:
+    """One lane of each arm in turn, so that a slow hour or an outage falls on all arms alike."""
+    chance = random.Random(seed)
+    arms = [
+        [lane for lane in lanes if lane.arm == arm] for arm in sorted({lane.arm for lane in lanes})
+    ]
+    turns = zip_longest(*(chance.sample(arm, len(arm)) for arm in arms))
+    return [lane for turn in turns for lane in chance.sample(turn, len(turn)) if lane]
+
+
+@contextmanager
+def alone_in(folder: Path) -> Iterator[None]:
+    try:
+        with FileLock(folder / ".running", timeout=0):
+            yield
+    except Timeout as error:
+        raise LedgerError(f"{folder} is being run already.") from error
