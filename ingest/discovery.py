@@ -44,6 +44,10 @@ def in_folder(folder: Path, given: Given) -> Iterator[Source | Refusal]:
         if protocol_folder.is_round(folder):
             yield from protocol_folder.sources(folder, given)
             return
+        for name in readers.FOLDER_FORMATS:
+            if (sources := readers.load(name).find_folder(folder, given)) is not None:
+                yield from sources
+                return
         children = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     except OSError as error:
         yield Refusal(str(error.filename), f"cannot be read ({error.strerror})")

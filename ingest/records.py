@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from ingest.fields import Event, Name
+from ingest.fields import Event, Maximum, Name, Number
 
 
 class Document(Event):
@@ -38,3 +38,15 @@ class Correction(Event):
     value: Name | None = None
     """The arm's new name, or the activity that the event type stands for."""
     reason: Name | None = None
+
+
+class TaskValidated(Event):
+    """A task's check was tried on its own reference or starter. It says nothing of any arm."""
+
+    event_type: Literal["task_validated"] = "task_validated"
+    task_id: Name
+    solution: Literal["reference", "starter"]
+    passed: bool | None = None
+    score: Number | None = None
+    max_score: Maximum | None = None
+    invalid_reason: Name | None = None

@@ -19,6 +19,8 @@ class Given:
     arm: str | None = None
     lane_id: str | None = None
     task_id: str | None = None
+    design: str | None = None
+    """`lanes` or `independent`, for results from other harnesses."""
 
     def labels(self) -> dict[str, str]:
         named = {"arm": self.arm, "lane_id": self.lane_id, "task_id": self.task_id}

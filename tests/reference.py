@@ -5,7 +5,6 @@ import json
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal, get_args, get_origin
 
 from typer.main import get_command
 
@@ -111,8 +110,8 @@ def command_section(name, command):
 
 def parameter_row(parameter):
     notes = [getattr(parameter, "help", None) or ""]
-    if get_origin(annotation := parameter.type_descriptor.annotation) is Literal:
-        notes.append(f"One of {', '.join(f'`{choice}`' for choice in get_args(annotation))}.")
+    if choices := getattr(parameter.type, "choices", ()):
+        notes.append(f"One of {', '.join(f'`{choice}`' for choice in choices)}.")
     if parameter.param_type_name == "argument":
         return f"`{parameter.metavar or parameter.name.upper()}`", " ".join(notes)
     value = "" if parameter.is_flag else parameter.metavar or parameter.opts[0].strip("-").upper()

@@ -1,9 +1,12 @@
 """One module for each format. They load on first use, which keeps an idle ingest quick.
 
-A module has one or both of these functions:
+A module has some of these functions:
 
     find(path: Path, head: bytes, given: Given) -> list[Source] | None
         The sources in a file and their place in a round, or None if it is in another format.
+
+    find_folder(folder: Path, given: Given) -> list[Source] | None
+        The same for a folder whose files belong together.
 
     read(content: bytes, piece: Piece) -> Iterator[Reading]
         The events in a document, or in one line of a stream. It uses nothing but its arguments.
@@ -21,15 +24,20 @@ if TYPE_CHECKING:
     from ingest.source import Given, Piece, Source
     from ingest.validation import Reading
 
-FILE_FORMATS = ("archive", "native", "protocol_file")
+FILE_FORMATS = ("archive", "native", "nixbench_folder", "protocol_file")
 """The modules that are asked, in this order, whether a file is theirs."""
 
-STORED_FORMATS = ("correction", "native", "protocol_document", "protocol_stream")
+FOLDER_FORMATS = ("nixbench_folder",)
+"""The same for a folder that is not a round."""
+
+STORED_FORMATS = ("correction", "native", "nixbench", "protocol_document", "protocol_stream")
 """The modules that stored sources name as their reader. These names never change."""
 
 
 class Reader(Protocol):
     def find(self, path: Path, head: bytes, given: Given) -> list[Source] | None: ...
+
+    def find_folder(self, folder: Path, given: Given) -> list[Source] | None: ...
 
     def read(self, content: bytes, piece: Piece) -> Iterator[Reading]: ...
 

@@ -59,6 +59,10 @@ def ask(
     models: Annotated[
         Many, Option("--model", metavar="GLOB", help="Only lanes of this model.")
     ] = None,
+    real_builds: Annotated[
+        Literal["include", "exclude", "only"] | None,
+        Option(help="Tasks marked as real builds; else they are kept apart from the rest."),
+    ] = None,
     as_of: AsOf = None,
     ledger: LedgerPath = None,
 ) -> "Comparison":

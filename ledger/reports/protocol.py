@@ -8,6 +8,7 @@ from typing import Any
 
 from ingest.readers.protocol_folder import RESULTS, schema_id
 from ledger.engine.session import Row, Session, literal
+from ledger.reports.checks import check_figures
 from ledger.reports.overview import corrections_in_force, provenance
 
 NO_ARM = "(no arm)"
@@ -84,6 +85,7 @@ def round_report(session: Session, round_id: str) -> Row:
         "is_synthetic": declared["is_synthetic"],
         "full_reading": full_reading(session, arms, lanes, counts),
         "scores": without_round(session, "arm_scores order by scorer, arm"),
+        "checks": check_figures(session),
         "exclusions": session.rows(
             "select arm, lane_id, task_id, scorer, exclusion_reason from outcomes "
             "where not is_valid order by lane_id, task_id, scorer"

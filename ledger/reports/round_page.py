@@ -7,6 +7,7 @@ from typing import Any
 
 from ledger.api.history import describe_correction
 from ledger.engine.session import Row
+from ledger.reports.checks import checks_section
 from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural, share, shown
 
 LISTED = 20
@@ -37,10 +38,13 @@ def round_page(report: Row) -> Page:
         page += [Heading("Scores, valid outcomes only"), score_table(report["scores"])]
     else:
         page.append("No task has a result yet.")
-    if report["arms"]:
+    page += checks_section(report["checks"])
+    # The protocol's figures are about agents' own accounts, which a bare check does not have.
+    is_only_checked = {row["scorer"] for row in report["scores"]} == {"check"}
+    if report["arms"] and not is_only_checked:
         page += [Heading("The protocol's figures"), arm_table(report)]
         page += [Heading("Lanes"), lane_table(report)]
-    page += listed("Reading this report", remarks(report))
+        page += listed("Reading this report", remarks(report))
     page += listed("Excluded", exclusions(report["exclusions"]))
     page += corrections(report["corrections"])
     page += listed(

@@ -109,6 +109,8 @@ def about_rounds(comparison: Comparison, used: str) -> Iterator[str]:
         checked = session.values("task_id", f"metric_cells where scorer = 'check' and {used}")
         if len(checked) < len(every := session.values("task_id", f"metric_cells where {used}")):
             yield f"Checks cover {len(checked)} of {len(every)} tasks; --scorer picks other scores."
+    if comparison.scope.sets_builds_apart:
+        yield "Real builds are left out; --real-builds only compares them, or include pools them."
     if synthetic := session.values("round_id", f"stg_rounds where is_synthetic and {used}"):
         yield f"Synthetic, and no evidence about any real agent: {plural(len(synthetic), 'round')}."
 

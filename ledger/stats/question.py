@@ -24,6 +24,7 @@ PROTOCOL_NAMES = {
     "search_iterations": "searches",
     "cost_usd": "cost",
 }
+REAL_BUILDS = {"include": "true", "exclude": "not is_real_build", "only": "is_real_build"}
 CELL_FILTERS = {"tasks": "task_id", "repos": "repo_id", "modes": "task_mode", "models": "model"}
 
 
@@ -42,6 +43,7 @@ class Options(TypedDict, total=False):
     tasks: Names
     modes: Names
     models: Names
+    real_builds: str | None
 
 
 @dataclass
@@ -64,11 +66,15 @@ class Question:
     tasks: Names = ()
     modes: Names = ()
     models: Names = ()
+    real_builds: str | None = None
+    """`include`, `exclude` or `only`. Else they are left out, unless there is nothing else."""
 
     def __post_init__(self) -> None:
         for name in (field.name for field in fields(self) if field.default == ()):
             if isinstance(value := getattr(self, name), str):
                 setattr(self, name, (value,))
+        if self.real_builds not in (None, *REAL_BUILDS):
+            raise UsageError(f"real_builds must be one of: {', '.join(REAL_BUILDS)}.")
         if self.scorer not in (None, *SCORERS):
             raise UsageError(f"The scorer must be one of: {', '.join(SCORERS)}.")
 
@@ -83,6 +89,7 @@ class Scope:
     metrics: list[str]
     primary: str
     primary_arm: str | None
+    sets_builds_apart: bool
 
 
 def narrow(session: Session, question: Question) -> Scope:
@@ -103,6 +110,10 @@ def narrow(session: Session, question: Question) -> Scope:
                 column, f"{'lanes' if name == 'models' else 'tasks'} where {chosen}"
             )
             conditions.append(one_of(column, matching(patterns, known, name.removesuffix("s"))))
+    builds = question.real_builds
+    kinds = session.values("is_real_build", f"tasks where {chosen}")
+    sets_builds_apart = builds is None and len(kinds) > 1
+    conditions.append(REAL_BUILDS["exclude" if sets_builds_apart else builds or "include"])
     session.narrowed["metric_cells"] = " and ".join(conditions)
 
     known_arms = session.values("arm", f"lanes where not is_judge and {chosen}")
@@ -133,7 +144,9 @@ def narrow(session: Session, question: Question) -> Scope:
         [f"baseline = {literal(baseline)}", one_of("arm", arms), one_of("metric", metrics)]
     )
     only_arm = arms[0] if len(arms) == 1 else None
-    return Scope(round_ids, baseline, arms, metrics, primary, primary_arm or only_arm)
+    return Scope(
+        round_ids, baseline, arms, metrics, primary, primary_arm or only_arm, sets_builds_apart
+    )
 
 
 def matching(patterns: Sequence[str], known: list[str], what: str) -> list[str]:

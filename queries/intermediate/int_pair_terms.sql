@@ -39,12 +39,16 @@ sides as (
             when int_pairs.metric = 'success' then 1
             when int_pairs.scorer = 'check' and a.is_all_or_nothing and b.is_all_or_nothing
                 then a.max_value
+            -- Partial marks are as lumpy as passes, and M3 has too few tasks to see that.
+            when int_pairs.scorer = 'check' and stg_rounds.design = 'independent'
+                then coalesce(a.max_value, 0)
             else 0
         end as flag_range
     from int_pairs
     inner join over_tasks on int_pairs.pair_id = over_tasks.pair_id
     inner join int_side_figures as a on int_pairs.pair_id = a.pair_id and a.is_arm
     inner join int_side_figures as b on int_pairs.pair_id = b.pair_id and not b.is_arm
+    left join stg_rounds on int_pairs.round_id = stg_rounds.round_id
 )
 
 select

@@ -23,7 +23,7 @@ with mentioned as (
         null as model,
         seq
     from stg_sources
-    where lane_id is not null
+    where lane_id is not null and reader <> 'nixbench'
 ),
 
 recorded as (

@@ -1,0 +1,107 @@
+import json
+
+
+def result(task_id, passed, returncode=None, **fields):
+    check = {
+        "returncode": int(not passed) if returncode is None else returncode,
+        "timed_out": False,
+    }
+    agent = {"command": "play", "duration_seconds": 2, "timed_out": False}
+    scored = {"passed": passed, "score": 100 * passed, "max_score": 100, "category": "flakes"}
+    return {
+        "task_id": task_id,
+        "solution_mode": "agent",
+        "agent": agent,
+        "check": check,
+        **scored,
+        **fields,
+    }
+
+
+def write(path, document):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(document))
+
+
+def write_run(folder, results, with_summary=True, with_files=True, **metadata):
+    if with_summary:
+        write(
+            folder / "summary.json", {"run_id": folder.name, "metadata": metadata, "tasks": results}
+        )
+    for each in results if with_files else ():
+        write(folder / each["task_id"] / "result.json", each)
+
+
+def test_a_run_counts_once_whichever_of_its_files_there_are(ledger, tmp_path):
+    results = [result("a", True), result("b", False)]
+    write_run(tmp_path / "results/1", results, series="fast")
+    write_run(tmp_path / "results/2", results, with_files=False, series="fast")
+    write_run(tmp_path / "results/3", results[:1], with_summary=False)
+
+    assert ledger.ingest(tmp_path / "results").problems == []
+
+    assert len(ledger.sql("from events where kind = 'check_result'")) == 5
+    rates = "select arm, attempt_count, pass_count from check_rates where grouped_by = 'all'"
+    assert ledger.sql(rates).rows() == [("fast", 5, 3)]
+    trials = "select trial_count, left_out_count, mean from check_studies where estimate = 'passed_tasks'"
+    assert ledger.sql(trials).rows() == [(2, 1, 1)]
+
+
+def test_a_broken_evaluator_is_not_the_agents_failure(ledger, tmp_path):
+    newer = {"measurement_status": "invalid", "invalid_reason": "agent-transport-error"}
+    write_run(tmp_path / "1", [result("a", False, returncode=127), result("b", False, **newer)])
+
+    ledger.ingest(tmp_path / "1")
+
+    assert ledger.sql("select exclusion_reason from outcomes order by task_id").rows() == [
+        ("not measured: evaluator-error",),
+        ("not measured: agent-transport-error",),
+    ]
+
+
+def test_a_study_without_its_runs_is_read_from_its_observations(ledger, tmp_path):
+    seen = {
+        "task_id": "a",
+        "measurement_status": "valid",
+        "passed": True,
+        "score": 70,
+        "max_score": 100,
+    }
+    metadata = {"corpus_id": "set", "corpus_digest": "f" * 64, "model": "m"}
+    trials = [{"run_id": "r", "observations": [seen]}]
+    write(tmp_path / "s/summary.json", {"study_id": "s", "metadata": metadata, "trials": trials})
+
+    ledger.ingest(tmp_path / "s/summary.json")
+
+    found = ledger.sql("select round_id, arm, lane_id, score from outcomes")
+    assert found.rows() == [("set-ffffffffffff", "m", "r", 70)]
+
+
+def test_validation_tells_of_the_corpus_and_makes_no_arm(ledger, tmp_path):
+    def tried(solution, **passes):
+        results = [result(task, passed, solution_mode=solution) for task, passed in passes.items()]
+        write_run(tmp_path / "results" / solution, results)
+
+    tried("reference", good=True, hard=False, easy=True)
+    tried("starter", good=False, hard=False, easy=True)
+    ledger.ingest(tmp_path / "results")
+
+    health = "select task_id, starter_is_rejected, concern from corpus_health order by task_id"
+    assert ledger.sql(health).rows() == [
+        ("easy", False, "starter_passes"),
+        ("good", True, None),
+        ("hard", None, "reference_fails"),
+    ]
+    assert ledger.sql("from lanes").is_empty()
+
+
+def test_real_builds_are_reported_and_compared_apart(ledger, tmp_path):
+    for arm, passed in (("x", True), ("y", False)):
+        results = [result("a", True), result("b", True), result("slow", passed, real_build=True)]
+        write_run(tmp_path / "results" / arm, results, arm=arm)
+    ledger.ingest(tmp_path / "results")
+
+    assert ledger.compare("y")["difference"][0] == 0
+    assert ledger.compare("y", real_builds="only")["difference"][0] == 100
+    rates = "select pass_rate from check_rates where grouped_by = 'all' and arm = 'y' order by is_real_build"
+    assert ledger.sql(rates).rows() == [(1,), (0,)]
