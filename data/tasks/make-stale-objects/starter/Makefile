@@ -1,0 +1,2 @@
+depth: main.o scale.o
+	$(CC) -o $@ main.o scale.o

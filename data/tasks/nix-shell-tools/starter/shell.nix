@@ -1,0 +1,5 @@
+{ pkgs, project }:
+pkgs.mkShell {
+  name = "dev";
+  packages = [ ];
+}
