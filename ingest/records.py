@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from ingest.fields import Event, Maximum, Name, Number
+from ingest.fields import Amount, Count, Event, Integer, Maximum, Name, Number
 
 
 class Document(Event):
@@ -50,3 +50,43 @@ class TaskValidated(Event):
     score: Number | None = None
     max_score: Maximum | None = None
     invalid_reason: Name | None = None
+
+
+class Logged(Event):
+    """Something in an agent's own log. A log repeats itself, and the views count each thing once."""
+
+    lane_id: Name
+    task_id: Name | None = None
+    log_format: Literal[
+        "claude_stream",
+        "claude_session",
+        "codex_exec",
+        "codex_rollout",
+        "inspect",
+        "harbor",
+        "atif",
+    ]
+
+
+class CallSeen(Logged):
+    """The start or the end of a tool call. Those with one `event_id` in a file are one call."""
+
+    event_type: Literal["call_seen"] = "call_seen"
+    event_id: Name
+    tool: Name | None = None
+    command: str | None = None
+    files: list[str] | None = None
+    exit_code: Integer | None = None
+    is_failed: bool | None = None
+
+
+class UsageSeen(Logged):
+    """Tokens: of the message `event_id`, or, with no id, of everything in the file so far."""
+
+    event_type: Literal["usage_seen"] = "usage_seen"
+    input_tokens: Count | None = None
+    """Cache reads and cache writes included."""
+    cached_input_tokens: Count | None = None
+    output_tokens: Count | None = None
+    cost_usd: Amount | None = None
+    is_lower_bound: bool | None = None

@@ -21,6 +21,8 @@ class Given:
     task_id: str | None = None
     design: str | None = None
     """`lanes` or `independent`, for results from other harnesses."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The column of a table that holds each of our fields."""
 
     def labels(self) -> dict[str, str]:
         named = {"arm": self.arm, "lane_id": self.lane_id, "task_id": self.task_id}
@@ -51,6 +53,8 @@ class Source:
     """Where its lines stand in the file, if it is one round's share of a longer file."""
     event_ids: Sequence[str | None] | None = None
     """Each line's id, in formats where an id that is already held means a repeat."""
+    mask: Callable[[bytes], tuple[bytes, int]] | None = None
+    """How to mask it, if its text is packed where the usual masking would not see it."""
     exported_as: Mapping[str, Any] | None = None
     """The record that another ledger kept of it."""
 

@@ -24,7 +24,12 @@ if TYPE_CHECKING:
     from ingest.source import Given, Piece, Source
     from ingest.validation import Reading
 
-FILE_FORMATS = ("archive", "native", "nixbench_folder", "protocol_file")
+FILE_FORMATS = (
+    "archive",
+    "native",
+    "nixbench_folder",
+    "protocol_file",
+)
 """The modules that are asked, in this order, whether a file is theirs."""
 
 FOLDER_FORMATS = ("nixbench_folder",)

@@ -49,7 +49,8 @@ def ingest(
 
 
 def require_names(given: Given) -> None:
-    if any(value is not None and not value.strip() for value in vars(given).values()):
+    names = (given.round_id, given.arm, given.lane_id, given.task_id)
+    if any(value is not None and not value.strip() for value in names):
         raise UsageError("--round, --arm, --lane and --task cannot be empty.")
 
 

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
+from ledger.api.harness import Harness
 from ledger.errors import UsageError
 from ledger.store.location import locate
 
@@ -26,7 +27,7 @@ StrPath = str | PathLike[str]
 AsOf = int | str | None
 
 
-class Ledger:
+class Ledger(Harness):
     """A ledger at `path`, else at `ROUNDLEDGER_PATH`, else at `data/ledger`.
 
     Each call sees the latest whole commit. `as_of`, a commit's number or head, goes back in time.
@@ -51,13 +52,15 @@ class Ledger:
         task_id: str | None = None,
         revise: bool = False,
         keep_secrets: bool = False,
+        design: Literal["lanes", "independent"] | None = None,
+        columns: Mapping[str, str] | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> IngestSummary:
         """Append what is new in files and folders as one commit. `-` is standard input."""
         from ingest.source import Given
         from ledger.api.ingesting import ingest
 
-        given = Given(round_id, arm, lane_id, task_id)
+        given = Given(round_id, arm, lane_id, task_id, design, columns or {})
         return ingest(self._location, paths, given, revise, keep_secrets, progress)
 
     def watch(
@@ -71,44 +74,16 @@ class Ledger:
         task_id: str | None = None,
         revise: bool = False,
         keep_secrets: bool = False,
+        design: Literal["lanes", "independent"] | None = None,
+        columns: Mapping[str, str] | None = None,
     ) -> Iterator[IngestSummary]:
         """Follow a running round until `stop` is set, and yield each ingest that has news."""
         from ingest.source import Given
         from ledger.api.watching import Watch
 
-        given = Given(round_id, arm, lane_id, task_id)
+        given = Given(round_id, arm, lane_id, task_id, design, columns or {})
         watch = Watch(self._location, paths, given, revise, keep_secrets, interval)
         return watch.follow(stop or Event())
-
-    def run_round(
-        self,
-        folder: StrPath,
-        *,
-        agents: Mapping[str, str] | None = None,
-        judge: str | None = None,
-        timeout: float = 3600,
-        jobs: int | None = None,
-        seed: int = 0,
-        isolate: bool = True,
-        tell: Callable[[str], None] = print,
-    ) -> IngestSummary:
-        """Run a prepared round's unfinished lanes, with a shell command an arm, and ingest."""
-        from ledger.rounds.folder import RoundFolder
-        from ledger.rounds.running import run_round
-
-        prepared = RoundFolder(Path(folder))
-        run_round(
-            prepared,
-            agents or {},
-            judge=judge,
-            timeout=timeout,
-            jobs=jobs,
-            seed=seed,
-            isolate=isolate,
-            also_hidden=[Path(self._location.uri)],
-            tell=tell,
-        )
-        return self.ingest(prepared.root)
 
     def report(self, round_id: str | None = None, *, as_of: AsOf = None) -> pl.DataFrame:
         """A row for each arm of one round, or of every round."""
@@ -150,8 +125,8 @@ class Ledger:
     ) -> pl.DataFrame:
         """A row for each arm, metric and scope. `is_headline` marks the one that gives the verdict.
 
-        Options: `arms`, `metrics`, `scorer`, `primary`, `primary_arm`, `fixed_rounds`, and the
-        filters `rounds`, `tags`, `repos`, `tasks`, `modes` and `models`.
+        Options: `arms`, `metrics`, `scorer`, `primary`, `primary_arm`, `fixed_rounds`, `errors`,
+        `real_builds`, and the filters `rounds`, `tags`, `repos`, `tasks`, `modes` and `models`.
         """
         from ledger.stats.results import finding_rows
 

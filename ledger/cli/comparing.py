@@ -63,6 +63,10 @@ def ask(
         Literal["include", "exclude", "only"] | None,
         Option(help="Tasks marked as real builds; else they are kept apart from the rest."),
     ] = None,
+    errors: Annotated[
+        Literal["exclude", "fail"],
+        Option(help="What becomes of attempts where the check or the infrastructure broke."),
+    ] = "exclude",
     as_of: AsOf = None,
     ledger: LedgerPath = None,
 ) -> "Comparison":

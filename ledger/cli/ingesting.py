@@ -7,7 +7,7 @@ import signal
 from collections.abc import Iterable
 from pathlib import Path
 from threading import Event
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Exit, Option
 
@@ -33,6 +33,18 @@ def ingest(
     arm: Annotated[str | None, Option(help="The arm, for a file that names none.")] = None,
     lane: Annotated[str | None, Option(help="The lane, for a file that names none.")] = None,
     task: Annotated[str | None, Option(help="The task, for a file that names none.")] = None,
+    design: Annotated[
+        Literal["lanes", "independent"] | None,
+        Option(help="Whether another harness's trials are independent, as is assumed, or lanes."),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option(
+            "--column",
+            metavar="FIELD=HEADER",
+            help="Which column of a table holds a field. Repeatable.",
+        ),
+    ] = None,
     revise: Annotated[
         bool, Option("--revise", help="Make an earlier state of a file the current one.")
     ] = False,
@@ -49,13 +61,16 @@ def ingest(
     form: BriefFormat = "table",
     ledger: LedgerPath = None,
 ) -> None:
-    """Append what is new in round folders and event files.
+    """Append what is new in round folders, event files, transcripts and results.
 
     Example: roundledger ingest rounds/
     """
     target = Ledger(ledger)
     options: dict[str, Any] = {"round_id": round_id, "arm": arm, "lane_id": lane, "task_id": task}
-    options |= {"revise": revise, "keep_secrets": keep_secrets}
+    options |= {"revise": revise, "keep_secrets": keep_secrets, "design": design}
+    if any("=" not in column for column in columns or ()):
+        raise UsageError("--column takes FIELD=HEADER, as in --column arm=model.")
+    options["columns"] = dict(column.split("=", 1) for column in columns or ())
     if watch:
         seconds = WATCH_SECONDS if interval is None else interval
         passes = target.watch(*paths, interval=seconds, stop=set_by_signal(), **options)

@@ -44,6 +44,8 @@ class Session:
         self.commit = snapshot.at(as_of)
         self.narrowed: dict[str, str] = {}
         """Extra conditions for views that have not been set up yet."""
+        self.replaced: dict[str, str] = {}
+        """Queries that stand in for such views."""
         self.ready: set[str] = set()
         self.database = duckdb.connect(
             config={"autoinstall_known_extensions": False, "python_enable_replacements": False}
@@ -111,7 +113,7 @@ class Session:
             future.result()
 
     def _create(self, view: queries.View) -> None:
-        select = view.select
+        select = self.replaced.get(view.name, view.select)
         if view.name in self.narrowed:
             select = f"select * from ({select}) as whole where {self.narrowed[view.name]}"
         with self._explained(), self.connection.cursor() as cursor:

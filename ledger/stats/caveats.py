@@ -109,6 +109,14 @@ def about_rounds(comparison: Comparison, used: str) -> Iterator[str]:
         checked = session.values("task_id", f"metric_cells where scorer = 'check' and {used}")
         if len(checked) < len(every := session.values("task_id", f"metric_cells where {used}")):
             yield f"Checks cover {len(checked)} of {len(every)} tasks; --scorer picks other scores."
+    errors = (
+        f"select arm, count(*) from outcomes where is_error and {used} group by arm order by arm"
+    )
+    if counts := [f"{count} of {arm}" for arm, count in session.tuples(errors)]:
+        rule = (
+            "count as failures" if session.replaced else "are left out; --errors fail scores them 0"
+        )
+        yield f"Attempts that ended in an error ({', '.join(counts)}) {rule}."
     if comparison.scope.sets_builds_apart:
         yield "Real builds are left out; --real-builds only compares them, or include pools them."
     if synthetic := session.values("round_id", f"stg_rounds where is_synthetic and {used}"):

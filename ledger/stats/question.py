@@ -44,6 +44,7 @@ class Options(TypedDict, total=False):
     modes: Names
     models: Names
     real_builds: str | None
+    errors: str
 
 
 @dataclass
@@ -68,6 +69,8 @@ class Question:
     models: Names = ()
     real_builds: str | None = None
     """`include`, `exclude` or `only`. Else they are left out, unless there is nothing else."""
+    errors: str = "exclude"
+    """`exclude` or `fail`: what becomes of attempts where the check or infrastructure broke."""
 
     def __post_init__(self) -> None:
         for name in (field.name for field in fields(self) if field.default == ()):
@@ -75,6 +78,8 @@ class Question:
                 setattr(self, name, (value,))
         if self.real_builds not in (None, *REAL_BUILDS):
             raise UsageError(f"real_builds must be one of: {', '.join(REAL_BUILDS)}.")
+        if self.errors not in ("exclude", "fail"):
+            raise UsageError("errors must be exclude or fail.")
         if self.scorer not in (None, *SCORERS):
             raise UsageError(f"The scorer must be one of: {', '.join(SCORERS)}.")
 
@@ -115,11 +120,17 @@ def narrow(session: Session, question: Question) -> Scope:
     sets_builds_apart = builds is None and len(kinds) > 1
     conditions.append(REAL_BUILDS["exclude" if sets_builds_apart else builds or "include"])
     session.narrowed["metric_cells"] = " and ".join(conditions)
+    if question.errors == "fail":
+        session.replaced["int_error_rule"] = "select true as errors_fail"
 
     known_arms = session.values("arm", f"lanes where not is_judge and {chosen}")
     declared = session.rows(f"select * from int_declared_comparisons where {chosen}")
     scored_arms = session.values("arm", f"lanes where has_result and not is_judge and {chosen}")
     baseline = question.baseline or default_baseline(scored_arms, {d["baseline"] for d in declared})
+    # Arms from other harnesses are often a name and a setting, and the name alone may be enough.
+    with_setting = [arm for arm in known_arms if arm.rpartition("-")[0] == baseline]
+    if baseline not in known_arms and len(with_setting) == 1:
+        (baseline,) = with_setting
     require(baseline, known_arms, "arm", "The selection")
     alongside = f"round_id in (select round_id from lanes where arm = {literal(baseline)})"
     beside = session.values("arm", f"lanes where not is_judge and {chosen} and {alongside}")

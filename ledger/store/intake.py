@@ -87,7 +87,7 @@ class Intake:
         self.repeated_ids += repeats
         if repeats and not content.strip():
             return None
-        content, masked = (content, 0) if self.keep_secrets else mask(content)
+        content, masked = (content, 0) if self.keep_secrets else (source.mask or mask)(content)
         grown_from = held.current if held and decision.status == "grown" else None
         return Entry(
             round_id=source.round_id,

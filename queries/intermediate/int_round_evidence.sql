@@ -1,6 +1,6 @@
 -- Does a round have more than the agents' own word for every lane and task?
 -- One row per (round_id).
--- has_capture: every lane has events of its agent's, under any type.
+-- has_capture: every lane has events of its agent's, under any type, or a transcript with calls.
 -- is_fully_scored: every task that counts has a judge's or a check's verdict. The protocol is
 -- content with one adjudication for each lane.
 create or replace view int_round_evidence as
@@ -17,10 +17,21 @@ scored as (
     group by round_id
 ),
 
+logged as (
+    select distinct round_id, lane_id from stg_line_tallies
+    where kind = 'call_seen'
+),
+
 captured as (
-    select round_id, bool_and(all_agent_event_count > 0) as has_capture from round_lanes
-    where arm is distinct from 'adjudication'
-    group by round_id
+    select
+        round_lanes.round_id,
+        bool_and(round_lanes.all_agent_event_count > 0 or logged.lane_id is not null) as has_capture
+    from round_lanes
+    left join
+        logged
+        on round_lanes.round_id = logged.round_id and round_lanes.lane_id = logged.lane_id
+    where round_lanes.arm is distinct from 'adjudication'
+    group by round_lanes.round_id
 )
 
 select

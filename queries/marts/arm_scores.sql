@@ -1,5 +1,6 @@
 -- How did each arm score, leaving out what is not valid?
 -- One row per (round_id, arm, scorer).
+-- error_count: those of excluded_count where the check or the infrastructure broke.
 -- mean_score: over valid outcomes; null if they are on different scales.
 -- max_score: the mean of their maxima, which differ only where tasks carry different weights.
 -- success_rate: success_count / decided_count, the valid outcomes that have a state.
@@ -22,6 +23,7 @@ summed as (
         count(distinct lane_id) as lane_count,
         count(*) filter (where is_valid) as valid_count,
         count(*) filter (where not is_valid) as excluded_count,
+        count(*) filter (where is_error) as error_count,
         bool_or(has_mixed_scales) as has_mixed_scales,
         avg(score) filter (where is_valid) as mean_score,
         avg(max_score) filter (where is_valid) as max_score,
@@ -38,6 +40,7 @@ select
     lane_count,
     valid_count,
     excluded_count,
+    error_count,
     case when has_mixed_scales then null else round(mean_score, 4) end as mean_score,
     round(max_score, 4) as max_score,
     decided_count,

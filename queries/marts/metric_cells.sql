@@ -14,12 +14,12 @@ cells as (
     select
         round_id, lane_id, task_id, scorer, is_valid, true as higher_is_better,
         'score' as metric, score as amount, max_score as max_value
-    from outcomes
+    from int_ruled_outcomes
     union all
     select
         round_id, lane_id, task_id, scorer, is_valid, true as higher_is_better,
         'success' as metric, cast(is_success as integer) as amount, 1 as max_value
-    from outcomes
+    from int_ruled_outcomes
     union all
     select
         outcomes.round_id, outcomes.lane_id, outcomes.task_id, outcomes.scorer, outcomes.is_valid,

@@ -4,6 +4,7 @@
 -- is_success: the state is `success`; null if the scorer gave no state or invalidated the task.
 -- is_valid: false if it must not enter a comparison. The score is still shown.
 -- exclusion_reason: why it is not valid. A judge's exclusion holds for every scorer.
+-- is_error: it is not valid because the check or the infrastructure broke, not by a decision.
 -- source_path, line_no: where the result stands.
 create or replace view outcomes as
 with judged as (
@@ -44,6 +45,7 @@ select
     nullif(final_state, 'invalidated') = 'success' as is_success,
     reason is null as is_valid,
     reason as exclusion_reason,
+    coalesce(reason like 'not measured: %', false) as is_error,
     source_path,
     line_no
 from judged;

@@ -43,7 +43,7 @@ def test_a_run_counts_once_whichever_of_its_files_there_are(ledger, tmp_path):
     assert len(ledger.sql("from events where kind = 'check_result'")) == 5
     rates = "select arm, attempt_count, pass_count from check_rates where grouped_by = 'all'"
     assert ledger.sql(rates).rows() == [("fast", 5, 3)]
-    trials = "select trial_count, left_out_count, mean from check_studies where estimate = 'passed_tasks'"
+    trials = "select trial_count, left_out_count, mean from check_studies where estimate ^@ 'pass'"
     assert ledger.sql(trials).rows() == [(2, 1, 1)]
 
 
@@ -103,5 +103,5 @@ def test_real_builds_are_reported_and_compared_apart(ledger, tmp_path):
 
     assert ledger.compare("y")["difference"][0] == 0
     assert ledger.compare("y", real_builds="only")["difference"][0] == 100
-    rates = "select pass_rate from check_rates where grouped_by = 'all' and arm = 'y' order by is_real_build"
-    assert ledger.sql(rates).rows() == [(1,), (0,)]
+    rates = "from check_rates where grouped_by = 'all' and arm = 'y' order by is_real_build"
+    assert ledger.sql(rates)["pass_rate"].to_list() == [1, 0]

@@ -205,3 +205,16 @@ def test_a_plan_from_single_lanes_says_what_it_lacks(ledger):
     record(ledger, *round_of("r1", [6], [4]))
 
     assert set(ledger.plan("b", effect=1)["note"]) == {"needs 2 lanes in each arm to plan from"}
+
+
+def test_errors_are_counted_and_the_analyst_chooses_their_rule(ledger, caplog):
+    record(
+        ledger,
+        *round_of("r1", [8, 8], [2, 2], checked),
+        checked("a1", "t1", invalid_reason="rate limit"),
+        checked("a1", "t2", invalid_reason="rate limit"),
+    )
+
+    assert headline(ledger, "difference", "arm_excluded") == (6, 2)
+    assert "ended in an error (2 of a) are left out" in caplog.text
+    assert headline(ledger, "difference", "arm_excluded", errors="fail") == (2, 0)
