@@ -8,12 +8,13 @@ from typing import Annotated, Any
 from typer import Exit, Option
 from typer.core import TyperCommand
 
+from ledger.api import harness
 from ledger.cli.app import app
 from ledger.cli.output import say, show_json, show_page, show_table
 from ledger.reports.page import Table, plural
 
-FIXTURES_DIR = Path(".m1nd-benchmark-fixtures/real-world")
-LANE_FIXTURES_DIR = Path(".m1nd-benchmark-fixtures/real-world-lanes")
+FIXTURES_DIR = Path(harness.FIXTURES_DIR)
+LANE_FIXTURES_DIR = Path(harness.LANE_FIXTURES_DIR)
 
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 BatteryName = Annotated[
