@@ -11,6 +11,7 @@ from ingest.readers.protocol_folder import OPERATOR_ONLY, RESULTS, STREAMS, sche
 from ingest.readers.protocol_plan import STOCK_DIMENSIONS
 from ledger.reports.protocol import NON_CLAIMS
 from ledger.rounds.battery import JUDGE_ARM, JUDGE_PREFIX, Battery, Task
+from ledger.rounds.battery_fields import is_url
 
 Document = dict[str, Any]
 
@@ -132,6 +133,7 @@ def operator_documents(
             "arms": {a.name: {"command": a.command, "model": a.model} for a in battery.arms},
             "checks": checks,
             "secret_paths": [str(path) for path in (battery.path, *battery.check_folders)],
+            "fixture_sources": [f.url for f in battery.fixtures if not is_url(f.url)],
         },
     }
 

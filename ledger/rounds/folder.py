@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,10 +17,13 @@ from ingest.readers.protocol_folder import (
     RUNS,
     STREAMS,
     TRANSCRIPTS,
+    first_look,
 )
 from ingest.source import UnusableError
 from ledger.errors import LedgerError
 from ledger.rounds.checks import Check
+
+USED = ".git/roundledger-used"
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,16 @@ class Lane:
     def record(self) -> Path:
         """Written last, so it marks the lane as finished."""
         return self.file(RUNS, ".jsonl")
+
+    @property
+    def is_used(self) -> bool:
+        """Rounds with one id share their workspaces, so the mark is in the checkout itself."""
+        return any((checkout / USED).exists() for checkout in self.checkouts.values())
+
+    def mark_used(self) -> None:
+        for checkout in self.checkouts.values():
+            with suppress(OSError):  # The agent may have deleted it.
+                (checkout / USED).touch(exist_ok=False)
 
 
 class RoundFolder:
@@ -89,7 +104,6 @@ class RoundFolder:
 
     def secrets(self) -> list[Path]:
         """Other rounds hold the same key and solved workspaces; fixtures hold later commits."""
-        fixtures = objects_at(self.plan, "fixture_repos")
         siblings = [path.parent for path in self.root.parent.glob(f"*/{OPERATOR_ONLY}")]
         is_usual_layout = self.workspace_root.name == self.plan["round_id"]
         others = self.workspace_root.parent.glob("*/*/*/.git") if is_usual_layout else ()
@@ -97,11 +111,27 @@ class RoundFolder:
         return [
             self.root,
             self.workspace_root,
-            *siblings,
             *(git.parents[2] for git in others if git.parents[1].name in lane_ids),
-            *(Path(repo["local_path"]) for repo in fixtures if repo.get("local_path")),
-            *map(Path, self.run_plan.get("secret_paths", ())),
+            *(path for root in {self.root, *siblings} for path in self._secrets_of(root)),
         ]
+
+    def _secrets_of(self, root: Path) -> list[Path]:
+        plan = first_look(root / ROUND_FILE)
+        run_plan = first_look(root / OPERATOR_ONLY / "run-plan.json")
+        named = [
+            first_look(root / "lane-workspaces.json").get("lane_workspace_root"),
+            *(repo.get("local_path") for repo in objects_at(plan, "fixture_repos")),
+            *run_plan.get("secret_paths", ()),
+        ]
+        # A local source may be the very project that the operator and the agents run from.
+        needed = [Path(path).resolve() for path in (self.root, Path.home(), sys.prefix, __file__)]
+        sources = [
+            source / ".git" if any(path.is_relative_to(source) for path in needed) else source
+            for source in map(Path, run_plan.get("fixture_sources", ()))
+        ]
+        paths = [Path(path) for path in named if path and isinstance(path, str)]
+        paths = [path for path in paths if path.is_absolute() or root == self.root]
+        return [root, *sources, *paths]
 
     def _read(self, name: str | Path, remedy: str) -> dict[str, Any]:
         path = self.root / name

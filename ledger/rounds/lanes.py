@@ -13,7 +13,7 @@ from pathlib import Path
 from ingest.events import CheckResult
 from ingest.readers.protocol_folder import JUDGE_INPUT, OPERATOR_ONLY, ROUND_FILE
 from ledger.errors import LedgerError
-from ledger.rounds import initialising, recording, workspaces
+from ledger.rounds import documents, recording, workspaces
 from ledger.rounds.checks import run_check
 from ledger.rounds.diffs import Baseline, Changes
 from ledger.rounds.expectations import JUDGES
@@ -28,22 +28,34 @@ class LaneRunner:
     runner: Runner
     commands: Mapping[str, str]
     timeout: float
-    hidden: Sequence[Path]
+    also_hidden: Sequence[Path]
     scratch: Path
 
-    def run(self, lane: Lane) -> Lane:
+    @property
+    def hidden(self) -> list[Path]:
+        """Found anew for each process, since another round may be set up while this one runs."""
+        return [*self.round.secrets(), *self.also_hidden]
+
+    def run(self, lane: Lane) -> tuple[Lane, Finished]:
         if lane.transcript.exists():
             self._start_over(lane)
         own = self.scratch / lane.lane_id
         checkouts = {} if lane.arm == JUDGES else lane.checkouts
         baselines = {repo: Baseline(path, own / "git" / repo) for repo, path in checkouts.items()}
-        run = self._run_agent(lane, own)
+        try:
+            run = self._run_agent(lane, own)
+        finally:
+            for checkout in checkouts.values():
+                make_folder(checkout.parent)
+                make_folder(checkout)
+            if lane.transcript.exists():
+                lane.mark_used()
         changes = {repo: baseline.changes() for repo, baseline in baselines.items()}
         for repo, changed in changes.items():
             recording.write_whole(lane.file("lane-diffs", f"/{repo}.patch"), changed.patch)
         verdicts = list(self._check(lane, run, changes, own))
         recording.write_events(lane.record, [recording.finished(run, lane.lane_id), *verdicts])
-        return lane
+        return lane, run
 
     def _run_agent(self, lane: Lane, own: Path) -> Finished:
         root = self.round.root
@@ -53,7 +65,9 @@ class LaneRunner:
         # Editors save by renaming, which a mounted file forbids. So the lane gets a whole folder.
         results = own / "results"
         results.mkdir(parents=True)
+        self._restore_result(lane)
         shutil.copy(lane.result, results)
+        lane.stream.touch()
         shown = root / (JUDGE_INPUT if is_judge else ROUND_FILE)
         try:
             return self.runner.run(
@@ -74,6 +88,13 @@ class LaneRunner:
             written = results / lane.result.name
             if self.runner.is_isolated and written.is_file() and not written.is_symlink():
                 recording.write_whole(lane.result, written.read_bytes())
+            self._restore_result(lane)
+
+    def _restore_result(self, lane: Lane) -> None:
+        """A deleted result scores zero, like an untouched one, and does not drop the lane."""
+        if not lane.result.exists():
+            identity = {"lane_id": lane.lane_id, "arm": lane.arm}
+            documents.write_json(lane.result, documents.result_template(self.round.plan, identity))
 
     def _check(
         self, lane: Lane, run: Finished, changes: Mapping[str, Changes], own: Path
@@ -102,14 +123,12 @@ class LaneRunner:
         attempts = lane.file(f"{OPERATOR_ONLY}/interrupted", "")
         aside = attempts / str(len(list(attempts.glob("*"))) + 1)
         aside.mkdir(parents=True)
-        shutil.copy(lane.stream, aside / "stream.jsonl")
-        shutil.copy(lane.result, aside / "result.json")
-        opening = lane.stream.read_bytes().splitlines(keepends=True)[:1]
-        lane.stream.write_bytes(b"".join(line for line in opening if b'"lane_assigned"' in line))
-        template = initialising.result_template(
-            self.round.plan, {"lane_id": lane.lane_id, "arm": lane.arm}
-        )
-        lane.result.write_text(json.dumps(template, indent=2) + "\n")
+        for path, name in ((lane.stream, "stream.jsonl"), (lane.result, "result.json")):
+            if path.is_file():
+                shutil.copy(path, aside / name)
+        opening = json.dumps(documents.assignment(self.round.plan, lane.lane_id)) + "\n"
+        recording.write_whole(lane.stream, opening.encode())
+        lane.result.unlink(missing_ok=True)
         if lane.arm != JUDGES:
             shutil.rmtree(self.round.workspace_root / lane.lane_id, ignore_errors=True)
             lanes_dir = self.round.workspace_root.parent
@@ -137,7 +156,14 @@ def environment_of(lane: Lane) -> dict[str, str]:
     }
 
 
+def make_folder(path: Path) -> None:
+    """A checkout that its agent deleted, or replaced by a file or a link, counts as emptied."""
+    if path.is_symlink() or path.is_file():
+        path.unlink()
+    path.mkdir(parents=True, exist_ok=True)
+
+
 def copy_if_plain(source: str, target: str) -> None:
-    """An agent may leave sockets and pipes behind, which cannot be copied."""
-    if Path(source).is_file():
+    """An agent may leave sockets, pipes and unreadable files, which cannot be copied."""
+    if Path(source).is_file() and os.access(source, os.R_OK):
         shutil.copy2(source, target)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count, zip_longest
@@ -19,7 +20,7 @@ from ledger.rounds import judging
 from ledger.rounds.expectations import JUDGES
 from ledger.rounds.folder import Lane, RoundFolder
 from ledger.rounds.lanes import LaneRunner
-from ledger.rounds.process import Runner
+from ledger.rounds.process import Finished, Runner
 from ledger.rounds.sandbox import NOT_ISOLATED
 
 
@@ -48,6 +49,14 @@ def run_round(
         missing = [path for path in lane.checkouts.values() if not path.is_dir()]
         if missing and not lane.transcript.exists():
             raise LedgerError(f"{missing[0]} is gone; run `roundledger prepare-lane-fixtures`.")
+        if lane.is_used and not lane.transcript.exists():
+            raise LedgerError(
+                f"{folder.workspace_root / lane.lane_id} holds the work of an earlier round with "
+                "this id. Choose another --round-id, or discard that work with "
+                "`roundledger prepare-lane-fixtures --force`."
+            )
+    for lane in (*primary, *judges):
+        refuse_relative(commands[lane.arm], folder.workspace_root / lane.lane_id)
 
     runner = Runner(isolate)
     if isolate and not runner.is_isolated and (primary or judges):
@@ -57,11 +66,14 @@ def run_round(
 
     ordinal = count(1)
 
-    def finished(lane: Lane) -> None:
-        tell(f"{lane.lane_id} finished ({next(ordinal)} of {len(primary) + len(judges)})")
+    def finished(outcome: tuple[Lane, Finished]) -> None:
+        lane, run = outcome
+        how = "timed out" if run.timed_out else f"exited with {run.exit_code}"
+        trouble = f": it {how}; see {lane.transcript}" if run.timed_out or run.exit_code else ""
+        tell(f"{lane.lane_id} finished ({next(ordinal)} of {len(primary) + len(judges)}){trouble}")
 
     with alone_in(folder.root), TemporaryDirectory(prefix=".run-", dir=folder.root) as scratch:
-        hidden = [*folder.secrets(), *also_hidden, bundled("data/batteries")]
+        hidden = [*also_hidden, bundled("data/batteries")]
         lanes = LaneRunner(folder, runner, commands, timeout, hidden, Path(scratch))
         runner.each(lanes.run, primary, jobs or len(primary) or 1, finished)
         if judges:
@@ -71,6 +83,16 @@ def run_round(
                 root / ROUND_FILE, root / RESULTS, key, root / JUDGE_INPUT, blind=True
             )
             runner.each(lanes.run, judges, jobs or len(judges), finished)
+
+
+def refuse_relative(command: str, workspace: Path) -> None:
+    """`./agent.sh` would fail in every lane, and use the round up."""
+    program = re.match(r"\s*([\w.-]+/[\w./-]+)(\s|$)", command)
+    if program and not (workspace / program[1]).exists():
+        raise UsageError(
+            f"Agents start in their own folders, where there is no {program[1]}. "
+            f"Give its full path, such as {Path(program[1]).absolute()}."
+        )
 
 
 def interleaved(lanes: Sequence[Lane], seed: int) -> list[Lane]:
