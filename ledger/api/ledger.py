@@ -85,6 +85,30 @@ class Ledger(Harness):
         watch = Watch(self._location, paths, given, revise, keep_secrets, interval)
         return watch.follow(stop or Event())
 
+    def list_tasks(self, **options: Any) -> pl.DataFrame:
+        """A row for each hidden-check task. Options as in docs/tasks.md."""
+        from ledger.rounds.tasks.corpus import listing
+        from ledger.rounds.tasks.options import Options
+
+        return frame(listing(Options(**options)))
+
+    def validate(self, **options: Any) -> pl.DataFrame:
+        """A row for each task: `ok` if its reference passes, or its starter is rejected."""
+        from ledger.rounds.tasks.bench import Bench
+        from ledger.rounds.tasks.options import Options
+        from ledger.rounds.tasks.validating import validate
+
+        options.setdefault("solution", "reference")
+        return frame(validate(Bench(self, Options(**options))).rows)
+
+    def run_all(self, **options: Any) -> pl.DataFrame:
+        """Run `agent_cmd` on hidden-check tasks and record the study. A row for each attempt."""
+        from ledger.rounds.tasks.bench import Bench
+        from ledger.rounds.tasks.options import Options
+        from ledger.rounds.tasks.studies import run
+
+        return frame(run(Bench(self, Options(**options)), as_study=True).rows)
+
     def report(self, round_id: str | None = None, *, as_of: AsOf = None) -> pl.DataFrame:
         """A row for each arm of one round, or of every round."""
         from ledger.reports.overview import overview_query

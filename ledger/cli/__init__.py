@@ -17,6 +17,7 @@ from ledger.cli import (  # noqa: F401 - these add the commands
     reading,
     reproducing,
     running,
+    tasks,
     trusting,
     upkeep,
 )
