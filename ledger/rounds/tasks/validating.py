@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +27,7 @@ def validate(bench: Bench) -> Outcome:
     with bench.resumable_ids(2, setting) as (own_id, control_id):
         own = Trial(results / own_id, bench.tasks, bench.metadata(solution) | setting)
         if solution == "reference":
-            bench.run([own])
+            run_and_warm_up(bench, own)
             return bench.record([as_reference(result) for result in own.results], [own.folder])
 
         held = {
@@ -38,11 +40,18 @@ def validate(bench: Bench) -> Outcome:
         }
         unproven = [task for task in bench.tasks if task.id not in proven]
         control = Trial(results / control_id, unproven, bench.metadata("reference") | setting)
-        bench.run([control, own])
+        run_and_warm_up(bench, control, own)
         proven |= {r["task_id"]: control.folder for r in control.results if is_perfect(r)}
         rows = [as_starter(result, result["task_id"] in proven) for result in own.results]
         folders = {*proven.values(), *(trial.folder for trial in (control, own) if trial.done)}
         return bench.record(rows, sorted(folders))
+
+
+def run_and_warm_up(bench: Bench, *trials: Trial) -> None:
+    """Loading the store's libraries takes as long as several evaluators, so it runs beside them."""
+    with ThreadPoolExecutor(1) as loader:
+        loader.map(import_module, ("ledger.api.ingesting", "ledger.store.selection"))
+        bench.run(trials)
 
 
 def references(bench: Bench) -> Iterator[tuple[Path, Result]]:
