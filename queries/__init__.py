@@ -39,7 +39,9 @@ class View:
 
     @property
     def statement(self) -> str:
-        return f"create or replace view {self.name} as\n{self.select};"
+        """For another client. Were the inner steps views too, binding would take minutes."""
+        form = "view" if self.is_public or self.is_large else "table"
+        return f"create or replace {form} {self.name} as\n{self.select};"
 
 
 @cache

@@ -29,10 +29,10 @@ def jsonl(events):
     return "".join(json.dumps(each) + "\n" for each in events)
 
 
-def record(ledger, *events):
-    """Ingest these events as a file of their own, all of which must be understood."""
+def record(ledger, *events, problems=0):
+    """Ingest these events as a file of their own, and expect that many problems."""
     path = Path(ledger.path).parent / f"{uuid4().hex}.jsonl"
     path.write_text(jsonl(events))
     summary = ledger.ingest(path)
-    assert summary.problems == []
+    assert len(summary.problems) == problems, summary.problems
     return summary

@@ -29,8 +29,10 @@ class Baseline:
     def __init__(self, folder: Path, store: Path) -> None:
         self.folder, self.store = folder, store
         store.mkdir(parents=True)
-        self._git("init", "--quiet", "--template=")
-        (store / "info").mkdir()
+        # All that `git init` would leave, without the cost of a process.
+        for name in ("objects", "refs", "info"):
+            (store / name).mkdir()
+        (store / "HEAD").write_text("ref: refs/heads/main\n")
         (store / "info/exclude").write_text("__pycache__/\n")
         (store / "info/attributes").write_text(
             "* -text -ident -filter !diff !working-tree-encoding\n"
@@ -41,10 +43,11 @@ class Baseline:
     def changes(self) -> Changes:
         self.folder.mkdir(exist_ok=True)
         self._git("add", "--all", "--ignore-errors", may_fail=True)
-        counted = self._git(*DIFF, "--numstat", "-z", self.tree).decode(errors="replace")
-        rows = [row.split("\t", 2) for row in counted.split("\0") if row]
+        both = self._git(*DIFF, "--numstat", "-z", "--binary", self.tree)
+        counted, _, patch = both.partition(b"\0\0")
+        rows = [row.split("\t", 2) for row in counted.decode(errors="replace").split("\0") if row]
         return Changes(
-            self._git(*DIFF, "--binary", self.tree) if rows else b"",
+            patch,
             [path for _, _, path in rows],
             sum(int(count) for row in rows for count in row[:2] if count != "-"),
         )

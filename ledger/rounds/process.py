@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -82,7 +82,7 @@ class Runner:
         timed_out = not self._wait(process, start + timeout)
         os.close(lifeline)
         if self.is_isolated:
-            process.kill()
+            end_namespace(process)
         status = process.wait()
         if self._stopping.is_set():
             raise StoppedError
@@ -116,6 +116,17 @@ class Runner:
             raise
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def end_namespace(bubblewrap: subprocess.Popen[bytes]) -> None:
+    """Kill its first process. That dies last, so when bubblewrap then exits, nothing is left."""
+    while bubblewrap.poll() is None:
+        import psutil
+
+        with suppress(psutil.Error):
+            for first in psutil.Process(bubblewrap.pid).children():
+                first.kill()
+        time.sleep(0.01)
 
 
 @contextmanager

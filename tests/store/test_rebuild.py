@@ -27,7 +27,9 @@ def test_a_rebuild_keeps_every_head_and_commit_number(filled, new):
 def test_a_rebuild_of_the_samples_gives_the_same_report(samples, new):
     samples.rebuild(new.path)
 
-    assert new.report_document("sample-01") == samples.report_document("sample-01")
+    assert new.report_document("sample-01") | {"generated_at": None} == (
+        samples.report_document("sample-01") | {"generated_at": None}
+    )
 
 
 def test_a_rebuild_replaces_what_an_older_reader_got_wrong(filled, new):

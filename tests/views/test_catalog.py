@@ -46,5 +46,5 @@ def test_duckdbs_own_client_gets_the_same_figures(samples, tmp_path, name):
 
     query = "select * from round_arms order by round_id, arm"
     assert client.sql(query).fetchall() == samples.sql(query).rows()
-    views = client.sql("select view_name from duckdb_views() where not internal").fetchall()
-    assert {name for (name,) in views} >= queries.catalog().keys()
+    assert {name for (name,) in client.sql("show tables").fetchall()} >= queries.catalog().keys()
+    assert len(client.sql("from evidence_flags").fetchall()) == len(samples.audit())

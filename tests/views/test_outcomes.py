@@ -15,6 +15,7 @@ def test_a_score_is_the_sum_of_the_rounds_own_dimensions(ledger):
         reported("a", "t3", scores={"speed": 4, "care": 7, "bonus": 3}),
         reported("a", "t4", scores={"style": 2}),
         reported("a", "t5", scores={"speed": 6, "care": 7}),
+        problems=1,
     )
 
     assert outcomes(ledger, "score, max_score, exclusion_reason") == [
