@@ -29,13 +29,21 @@ FILE_FORMATS = (
     "native",
     "nixbench_folder",
     "protocol_file",
+    "table",
 )
 """The modules that are asked, in this order, whether a file is theirs."""
 
 FOLDER_FORMATS = ("nixbench_folder",)
 """The same for a folder that is not a round."""
 
-STORED_FORMATS = ("correction", "native", "nixbench", "protocol_document", "protocol_stream")
+STORED_FORMATS = (
+    "correction",
+    "native",
+    "nixbench",
+    "protocol_document",
+    "protocol_stream",
+    "table",
+)
 """The modules that stored sources name as their reader. These names never change."""
 
 

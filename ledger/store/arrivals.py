@@ -58,6 +58,8 @@ def was_cut_in_a_line(file: Arrived, held: Held) -> bool:
 
 
 def is_prefix(file: Arrived, held: Held, holdings: Holdings) -> bool:
+    if file.source.reader == "table":
+        return False  # Deleting the last rows of a table corrects it.
     if all(entry.size <= len(file.content) for entry in held.entries):
         return False
     from ingest.masking import mask
@@ -105,6 +107,8 @@ def is_same_run(file: Arrived, held: Held) -> bool:
     """Equal bytes are two runs if the operator says that they belong to two lanes or tasks."""
     given, stored = file.source.labels, held.current.labels
     keys = given.keys() & stored.keys() & {"lane_id", "task_id"}
+    if file.source.reader == "table" and file.source.path != held.current.path:
+        keys |= given.keys() & stored.keys() & {"arm"}  # Two arms can have equal results.
     return all(given[key] == stored[key] for key in keys)
 
 
