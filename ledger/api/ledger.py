@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -35,6 +36,7 @@ class Ledger(Harness):
 
     def __init__(self, path: StrPath | None = None) -> None:
         self._location = locate(path)
+        self._is_named = bool(path or os.environ.get("ROUNDLEDGER_PATH"))
 
     def __repr__(self) -> str:
         return f"Ledger({self.path!r})"

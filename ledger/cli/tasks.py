@@ -165,15 +165,17 @@ def perform(
     except KeyboardInterrupt:
         say("Interrupted. The same command resumes, and does not redo finished attempts.")
         raise Exit(INTERRUPTED) from None
-    announce(target, outcome.ingested)
+    if ingested := outcome.ingested:
+        announce(target, ingested)
     if given["as_json"]:
-        ingested, folders = outcome.ingested, list(map(str, outcome.folders))
-        where = {"rounds": ingested.rounds, "head": ingested.head, "folders": folders}
+        where = {"rounds": ingested.rounds, "head": ingested.head} if ingested else {}
+        where["folders"] = list(map(str, outcome.folders))
         show_json({"ok": outcome.ok, **where, "attempts": outcome.rows})
     else:
         show_attempts(outcome.rows, hope)
-        say(f"Logs and diffs are in {outcome.folders[0].parent}")
-        say(describe(outcome.ingested).replace("\n", " "))
+        say(f"Logs are in {outcome.folders[0].parent}")
+        unrecorded = "There is no ledger, so this was not recorded; --ledger creates one."
+        say(describe(ingested).replace("\n", " ") if ingested else unrecorded)
     raise Exit(0 if outcome.ok else 1)
 
 

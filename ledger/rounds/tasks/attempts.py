@@ -39,6 +39,8 @@ class AttemptRunner:
     runner: Runner
     options: Options
     hidden: Sequence[Path]
+    takes_diffs: bool
+    """A validation's would only copy the references into the ledger."""
 
     def run(self, task: Task, solution: Solution, out: Path) -> Result:
         keep_interrupted_logs(out)
@@ -47,7 +49,7 @@ class AttemptRunner:
             lay_over(task.root / "starter", work)
             (work / PROMPT).unlink(missing_ok=True)
             shutil.copyfile(task.root / "prompt.md", work / PROMPT)
-            baseline = Baseline(work, own / "git")
+            baseline = Baseline(work, own / "git") if self.takes_diffs else None
             if solution == "reference":
                 lay_over(task.root / "reference", work)
             agent = self._run_agent(task, work, out) if solution == "agent" else None
@@ -57,8 +59,9 @@ class AttemptRunner:
             verdict = grade(task.metadata, agent, checked, score, out / "check.log", escaped)
             with suppress(OSError, ValueError):
                 write_whole(out / "score.json", score_file.content(score))
-            changes = baseline.changes()
-        write_whole(out / "diff.patch", changes.patch)
+            changes = baseline.changes() if baseline else None
+        if changes:
+            write_whole(out / "diff.patch", changes.patch)
         evaluator = shlex.join(["/bin/sh", str(task.check.script), str(work)])
         result = {
             "task_id": task.id,
@@ -69,12 +72,12 @@ class AttemptRunner:
             "agent": agent and account(agent, self.options.agent_cmd, out / "agent.log"),
             "check": account(checked.run, evaluator, out / "check.log"),
             "is_isolated": self.runner.is_isolated,
-            "patch_lines": changes.line_count,
-            "files_changed": changes.files,
+            "patch_lines": changes and changes.line_count,
+            "files_changed": changes and changes.files,
             "created_at": now(),
             "workdir": str(work) if self.options.keep_workdir else None,
             "result_dir": str(out),
-            "diff_path": str(out / "diff.patch"),
+            "diff_path": changes and str(out / "diff.patch"),
         }
         write_json(out / "result.json", result)
         return result

@@ -23,6 +23,7 @@ from ledger.rounds.tasks.attempts import AttemptRunner, workshop
 from ledger.rounds.tasks.corpus import Task, digest_of_json, load
 from ledger.rounds.tasks.options import Options, Solution
 from ledger.rounds.tasks.trials import Result, Trial, new_id, write_json
+from ledger.store.location import LOG
 
 if TYPE_CHECKING:
     from ledger import IngestSummary, Ledger
@@ -35,11 +36,11 @@ class Outcome:
     rows: list[dict[str, Any]]
     """One for each attempt. `ok` says whether it went as the verb hopes."""
     folders: list[Path]
-    ingested: IngestSummary
+    ingested: IngestSummary | None
 
     @property
     def ok(self) -> bool:
-        return self.ingested.ok and all(row["ok"] for row in self.rows)
+        return (self.ingested is None or self.ingested.ok) and all(row["ok"] for row in self.rows)
 
 
 class Bench:
@@ -58,6 +59,13 @@ class Bench:
         if "" in (options.arm, options.round_id):
             raise UsageError("--arm and --round cannot be empty.")
         self.runner = Runner(options.isolate)
+        self.is_validating = False
+
+    @property
+    def records(self) -> bool:
+        """Someone who only tries out their tasks should not get a ledger that they never named."""
+        ledger = self.ledger
+        return not self.is_validating or ledger._is_named or bool(ledger._location.names(LOG))
 
     @property
     def environment_digest(self) -> str:
@@ -105,7 +113,9 @@ class Bench:
 
     def run(self, trials: Sequence[Trial], on_trial: Callable[[], None] = lambda: None) -> None:
         secrets = [*self.corpus.secrets(), self.options.results, Path(self.ledger._location.uri)]
-        attempts = AttemptRunner(self.runner, self.options, [*secrets, workshop()])
+        attempts = AttemptRunner(
+            self.runner, self.options, [*secrets, workshop()], not self.is_validating
+        )
         total = sum(len(trial.tasks) for trial in trials)
         saving = Lock()
 
@@ -140,7 +150,7 @@ class Bench:
                     trial.save()
 
     def record(self, rows: list[dict[str, Any]], folders: Sequence[Path]) -> Outcome:
-        return Outcome(rows, list(folders), self.ledger.ingest(*folders))
+        return Outcome(rows, list(folders), self.ledger.ingest(*folders) if self.records else None)
 
 
 def create_nix_store() -> None:

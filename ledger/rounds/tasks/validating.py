@@ -23,6 +23,7 @@ def validate(bench: Bench) -> Outcome:
     solution, results = bench.options.solution, bench.options.results
     if solution == "agent":
         raise UsageError("--solution should be reference or starter.")
+    bench.is_validating = True
     setting = {"environment_digest": bench.environment_digest}
     with bench.resumable_ids(2, setting) as (own_id, control_id):
         own = Trial(results / own_id, bench.tasks, bench.metadata(solution) | setting)
@@ -50,7 +51,8 @@ def validate(bench: Bench) -> Outcome:
 def run_and_warm_up(bench: Bench, *trials: Trial) -> None:
     """Loading the store's libraries takes as long as several evaluators, so it runs beside them."""
     with ThreadPoolExecutor(1) as loader:
-        loader.map(import_module, ("ledger.api.ingesting", "ledger.store.selection"))
+        if bench.records:
+            loader.map(import_module, ("ledger.api.ingesting", "ledger.store.selection"))
         bench.run(trials)
 
 
