@@ -45,6 +45,14 @@ def rows(text: str, delimiter: str) -> Iterator[Row]:
         raise UnusableError(f"is no table from line {line_no} ({error}); check quotes") from error
 
 
+def closed_rows(text: str, delimiter: str) -> list[Row]:
+    """All the rows, unless a quote that never closes has swallowed the last ones."""
+    *found, (line_no, last) = rows(text + "\nend", delimiter)
+    if last != ["end"]:
+        raise UnusableError(f"has a quote on line {line_no} that never closes; close or delete it")
+    return found
+
+
 def decimal_mark(cells: Iterable[str], delimiter: str) -> str | None:
     """The mark of the numbers that can be read only one way, if they agree."""
     clear = (cell for cell in cells if PLAIN.fullmatch(cell) and not AMBIGUOUS.fullmatch(cell))
@@ -58,8 +66,10 @@ def number(cell: str, mark: str | None) -> float:
     """`mark` is the decimal mark that the rest of the table has shown."""
     if AMBIGUOUS.fullmatch(cell):
         if cell[-4] != mark:
-            whole, decimal = cell[:-4] + cell[-3:], cell + "0"
-            raise UnusableError(f"could be thousands or decimals; write {whole} or {decimal}")
+            raise UnusableError(
+                f"could be thousands or decimals; write {cell[:-4]}{cell[-3:]} for thousands, "
+                f"or {cell}0 for decimals"
+            )
     elif grouped := GROUPED.fullmatch(cell):
         cell = cell.replace(grouped[1], "")
     if not PLAIN.fullmatch(cell):

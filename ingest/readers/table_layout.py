@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from ingest.readers.table_cells import Row, rows
+from ingest.readers.table_cells import Row, closed_rows, rows
 from ingest.source import UnusableError
 from ingest.validation import shown
 
@@ -76,7 +76,7 @@ class Table:
     def of(cls, text: str, labels: Mapping[str, Any]) -> Table:
         """A column that the operator chose outranks a flag, and a flag a recognised column."""
         (_, header), *rest = (
-            row for row in rows(text, labels["delimiter"]) if row[0] >= labels["header_line"]
+            row for row in closed_rows(text, labels["delimiter"]) if row[0] >= labels["header_line"]
         )
         chosen = {f: name for f in HEADERS if (name := labels.get(f"{f}_column")) is not None}
         taken = {folded(name) for field, name in chosen.items() if field not in ("arm", "model")}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,7 +21,8 @@ OPINIONS: dict[str, type[Event]] = {"judge": events.Adjudication, "self": events
 
 def lane_of(said: Mapping[str, str]) -> str:
     """Trial 1 of two arms is two lanes."""
-    return "/".join(said[key] for key in ("arm", "lane") if key in said)
+    lane = re.sub(r"^(\d+)[.,]0$", r"\1", said.get("lane", ""))  # A data frame writes 1 as 1.0.
+    return "/".join(filter(None, (said.get("arm"), lane)))
 
 
 @dataclass
@@ -102,4 +104,6 @@ def invalid_reason(
         return "error" if TRUTHS.get(error.lower()) else error
     if faults.keys() & VERDICT:
         return "unreadable verdict"
+    if "max_score" in values and "score" not in values:
+        return "no score"  # A bare verdict would count as all of the maximum, or as 0.
     return None if values.keys() & {"passed", "score"} else "no verdict"

@@ -21,6 +21,7 @@ def ingest(ledger, tmp_path):
     "text",
     [
         CLEAN,
+        CLEAN.replace(",1,", ",1.0,"),
         "\ufeffsep=;\r\n" + CLEAN.replace(",", ";").replace(".", ",").replace("\n", ";\r\n"),
         "Results, May\n\n" + CLEAN.replace(",", " \t ").replace("true", "YES") + "\t\t\n",
         CLEAN.replace("model,trial,task", "Agent,Epoch,Task ID").replace("false", "0"),
@@ -39,6 +40,12 @@ def test_an_error_or_a_blank_is_not_a_zero(ledger, ingest):
     assert ledger.sql("select task_id, cost_usd from token_usage").rows() == [("t3", 0.5)]
 
 
+def test_a_blank_score_is_not_filled_in_from_the_verdict(ledger, ingest):
+    ingest(CLEAN.replace("false,2", "false,"))
+
+    assert ledger.sql("select arm from outcomes where is_valid").rows() == [("a",)]
+
+
 def test_each_scorer_has_an_outcome_and_tokens_count_once(ledger, ingest):
     rows = "".join(f"a,t,{scorer},1,50\n" for scorer in ("check", "judge", "self"))
 
@@ -52,7 +59,8 @@ def test_each_scorer_has_an_outcome_and_tokens_count_once(ledger, ingest):
     ("text", "message"),
     [
         ('arm,task,score\na,t,"1,234"\n', '"1,234", which could be thousands or decimals'),
-        ("arm;task;score\na;t;1.234\n", "write 1234 or 1.2340"),
+        ("arm;task;score\na;t;1.234\n", "write 1234 for thousands"),
+        ('arm,task,pass,note\na,t,1,"oh\na,u,0,\n', "quote on line 2 that never closes"),
         ("arm,task,score\na,t,1,5\n", "more cells than the header"),
         ("arm,task,passed\na,t,maybe\n", "write true or false"),
         ("arm,task,passed\n,t,1\n", "has no arm"),
