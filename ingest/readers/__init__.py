@@ -28,16 +28,25 @@ FILE_FORMATS = (
     "archive",
     "native",
     "nixbench_folder",
+    "harbor_folder",
+    "atif",
+    "inspect_log",
+    "transcripts",
     "protocol_file",
     "table",
 )
 """The modules that are asked, in this order, whether a file is theirs."""
 
-FOLDER_FORMATS = ("nixbench_folder",)
+FOLDER_FORMATS = ("nixbench_folder", "harbor_folder")
 """The same for a folder that is not a round."""
 
 STORED_FORMATS = (
+    "claude_code",
+    "codex",
+    "atif",
     "correction",
+    "harbor",
+    "inspect",
     "native",
     "nixbench",
     "protocol_document",

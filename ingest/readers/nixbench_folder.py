@@ -14,10 +14,11 @@ from urllib.parse import quote
 
 from ingest import files
 from ingest.parsing import as_text, object_at, objects_at
+from ingest.readers import transcripts
 from ingest.readers.protocol_folder import first_look
 from ingest.source import Given, Source
 
-SUMMARY, RESULT = "summary.json", "result.json"
+SUMMARY, RESULT, AGENT_LOG = "summary.json", "result.json", "agent.log"
 
 
 def find_folder(folder: Path, given: Given) -> list[Source] | None:
@@ -67,6 +68,12 @@ def run(
             kept = (first_look(each).get("task_id") for each in folder.glob(f"*/{RESULT}"))
             own = labels | {"has_files": sorted(map(str, kept))}
         place = f"runs/{quote(run_id, safe='')}/{inside.as_posix()}"
+        if inside.parts[1:] == (AGENT_LOG,):
+            task_id = as_text(first_look(path.with_name(RESULT)).get("task_id")) or inside.parts[0]
+            whose = {"lane_id": labels["lane_id"], "arm": labels["arm"], "task_id": task_id}
+            if transcript := transcripts.source(path, round_of(metadata, given), place, whose):
+                yield transcript
+                continue
         load = partial(files.read_document, path)
         yield Source(round_of(metadata, given), place, "nixbench", str(path), load, labels=own)
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ingest import files
-from ingest.parsing import as_text, object_or_empty
+from ingest.parsing import as_text, object_or_empty, objects_at
+from ingest.readers import transcripts
 from ingest.source import Given, Refusal, Skipped, Source, UnusableError
 
 STREAMS = "event-streams"
@@ -34,7 +36,7 @@ def is_round(folder: Path) -> bool:
 def enclosing_round(path: Path) -> Path | None:
     """The round folder of which `path` is a part, such as one of its streams."""
     for part in (path.absolute(), path.absolute().parent):
-        if part.name in PARTS and is_round(part.parent):
+        if part.name in (*PARTS, TRANSCRIPTS) and is_round(part.parent):
             return part.parent
     return None
 
@@ -42,6 +44,7 @@ def enclosing_round(path: Path) -> Path | None:
 def sources(root: Path, given: Given, only: Path | None = None) -> Iterator[Source | Refusal]:
     plan = first_look(root / ROUND_FILE)
     round_id = given.round_id or as_text(plan.get("round_id")) or round_id_without_plan(root)
+    planned = {as_text(lane.get("lane_id")) for lane in objects_at(plan, "lanes")}
     for path in files.walk(root):
         if only and not path.is_relative_to(only.absolute()):
             continue
@@ -50,7 +53,23 @@ def sources(root: Path, given: Given, only: Path | None = None) -> Iterator[Sour
             yield Skipped(str(path), "is a link to a file outside the round")
             continue
         place = "/".join(path.parts[len(root.parts) :])
-        yield source(path, round_id.strip(), place, given, as_text(plan.get("created_at")))
+        found = source(path, round_id.strip(), place, given, as_text(plan.get("created_at")))
+        if not found.is_stream and (lane_id := lane_named_by(found.path, planned)):
+            labels = given.labels() | {"lane_id": lane_id}
+            if transcript := transcripts.source(path, round_id.strip(), found.path, labels):
+                found = replace(transcript, created_at=found.created_at)
+        yield found
+
+
+def lane_named_by(place: str, planned: set[str | None]) -> str | None:
+    """The lane whose transcript a file would be. An interrupted run, set aside, is nobody's."""
+    path = PurePosixPath(place)
+    if path.parts[0] in (OPERATOR_ONLY, RESULTS):
+        return None
+    for name in (*path.parent.parts, path.name, path.stem, path.name.partition(".")[0]):
+        if name in planned:
+            return name
+    return path.stem if path.parent == PurePosixPath(TRANSCRIPTS) else None
 
 
 def source(

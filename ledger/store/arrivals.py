@@ -39,7 +39,9 @@ def decide(file: Arrived, holdings: Holdings, revise: bool) -> Decision:
     if not revise and (held.knows(file.digest) or is_prefix(file, held, holdings)):
         return Decision("stale", path, held)
     if extends(file, held):
-        return Decision("completed" if was_cut_in_a_line(file, held) else "grown", path, held)
+        # A transcript is kept as a plain document until enough of it is there to recognise.
+        is_read_afresh = held.current.reader != file.source.reader or was_cut_in_a_line(file, held)
+        return Decision("completed" if is_read_afresh else "grown", path, held)
     return Decision("reverted" if held.knows(file.digest) else "revised", path, held)
 
 

@@ -17,6 +17,18 @@ with controls as (
     inner join stg_rounds on lanes.round_id = stg_rounds.round_id
 ),
 
+deeds as (
+    select
+        seq, round_id, lane_id, task_id, source_path, line_no, tool, command,
+        kind, event_type, activity
+    from int_agent_lines
+    union all
+    select
+        seq, round_id, lane_id, task_id, source_path, line_no, tool, command,
+        'call_seen' as kind, null as event_type, null as activity
+    from int_witnessed_calls
+),
+
 uses as (
     select
         controls.*,
@@ -24,7 +36,7 @@ uses as (
         done.seq,
         done.source_path,
         done.line_no
-    from int_agent_lines as done
+    from deeds as done
     inner join controls on done.round_id = controls.round_id and done.lane_id = controls.lane_id
     where
         instr(

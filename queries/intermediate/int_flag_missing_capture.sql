@@ -4,6 +4,11 @@ create or replace view int_flag_missing_capture as
 with expecting as (
     select distinct round_id from stg_sources
     where reader in ('protocol_stream', 'protocol_document')
+),
+
+transcribed as (
+    select distinct round_id, lane_id from stg_sources
+    where reader in ('claude_code', 'codex')
 )
 
 select
@@ -23,5 +28,7 @@ inner join expecting on claims.round_id = expecting.round_id
 inner join lanes on claims.round_id = lanes.round_id and claims.lane_id = lanes.lane_id
 left join int_lane_event_figures as figures
     on claims.round_id = figures.round_id and claims.lane_id = figures.lane_id
-where coalesce(figures.all_agent_event_count, 0) = 0
+left join transcribed
+    on claims.round_id = transcribed.round_id and claims.lane_id = transcribed.lane_id
+where coalesce(figures.all_agent_event_count, 0) = 0 and transcribed.lane_id is null
 qualify row_number() over (partition by claims.round_id, claims.lane_id order by claims.seq) = 1;

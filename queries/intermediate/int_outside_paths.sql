@@ -4,9 +4,17 @@
 -- From an event's `files`, the words of its command, and a result's `files_opened`. A command that
 -- writes prose or leaves paths out, such as `echo` or `rg --glob '!x'`, is not read.
 create or replace view int_outside_paths as
-with named as (
-    select seq, round_id, lane_id, task_id, source_path, line_no, unnest(files) as item
+with deeds as (
+    select seq, round_id, lane_id, task_id, source_path, line_no, files, command
     from int_agent_lines
+    union all
+    select seq, round_id, lane_id, task_id, source_path, line_no, files, command
+    from int_witnessed_calls
+),
+
+named as (
+    select seq, round_id, lane_id, task_id, source_path, line_no, unnest(files) as item
+    from deeds
     union all
     select
         seq,
@@ -16,7 +24,7 @@ with named as (
         source_path,
         line_no,
         unnest(regexp_extract_all(command, '([A-Za-z0-9_.~:@+-]*/[A-Za-z0-9_.~@+/-]+)', 1)) as item
-    from int_agent_lines
+    from deeds
     where
         command like '%/%'
         and not regexp_matches(command, '(^|[ ;&])(echo|printf) |<<|!|exclude|ignore|prune|-v ')

@@ -4,7 +4,20 @@
 -- code_files: the event's files on lines of their own, less the lane's result and stream. Writing
 -- only those is no patch.
 create or replace view int_patch_steps as
-with sorted as (
+with deeds as (
+    select
+        seq, round_id, lane_id, task_id, source_path, line_no, tool, command, files, is_failed,
+        kind, event_type, activity
+    from int_agent_lines
+    union all
+    -- A transcript supplies tests only: its edits have no order among the events of a stream.
+    select
+        seq, round_id, lane_id, task_id, source_path, line_no, tool, command, files, is_failed,
+        'call_seen' as kind, null as event_type, null as activity
+    from int_witnessed_calls
+),
+
+sorted as (
     select
         seq,
         round_id,
@@ -31,7 +44,7 @@ with sorted as (
                 )
                 then 'test'
         end as step
-    from int_agent_lines
+    from deeds
 ),
 
 steps as (

@@ -26,6 +26,12 @@ with raised as (
     union all
     select * from int_flag_trespasses
     union all
+    select * from int_flag_unseen_commands
+    union all
+    select * from int_flag_unseen_files
+    union all
+    select * from int_flag_unseen_tests
+    union all
     select * from int_flag_untested_patches
 )
 

@@ -13,7 +13,8 @@ with parsed as (
         revision,
         json_transform(body, '{
             "arrival": "varchar", "reader": "varchar", "digest": "varchar", "size": "bigint",
-            "masked": "bigint", "labels": {"lane_id": "varchar", "arm": "varchar"}
+            "masked": "bigint",
+            "labels": {"lane_id": "varchar", "arm": "varchar", "default_arm": "varchar"}
         }') as entry
     from stored_facts
     where kind = 'source'
@@ -28,7 +29,7 @@ select
     parsed.entry.arrival,
     parsed.entry.reader,
     parsed.entry.labels.lane_id,
-    parsed.entry.labels.arm as given_arm,
+    coalesce(parsed.entry.labels.arm, parsed.entry.labels.default_arm) as given_arm,
     parsed.entry.digest,
     parsed.entry.size as size_bytes,
     parsed.entry.masked as masked_count,
