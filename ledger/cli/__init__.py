@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from io import TextIOWrapper
 
 from ledger.cli import (  # noqa: F401 - these add the commands
     agents,
@@ -31,6 +32,8 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 50)
     # Threads that hash, scan and compress should not wait long for one that reads documents.
     sys.setswitchinterval(0.0002)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     keep_only_the_command(sys.argv[1:2])
     try:
         status = run()

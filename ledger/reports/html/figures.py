@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from ledger import charts
-from ledger.api.ledger import frame
+from ledger.api.twins.base import frame
 from ledger.engine.session import Session, literal
 from ledger.reports.html.verdict import Verdict
 from ledger.stats.results import SCORED_BY

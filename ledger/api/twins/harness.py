@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from os import PathLike, environ, fspath
+from os import environ, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ledger.api.twins.base import StrPath
+from ledger.api.twins.ingestion import Ingestion
 from ledger.errors import UsageError
 
 if TYPE_CHECKING:
     from ledger.api.results import IngestSummary
     from ledger.rounds.result_check import Fault
-    from ledger.store.location import Location
-
-StrPath = str | PathLike[str]
 
 FIXTURES_DIR = ".m1nd-benchmark-fixtures/real-world"
 LANE_FIXTURES_DIR = ".m1nd-benchmark-fixtures/real-world-lanes"
 
 
-class Harness(ABC):
+class Harness(Ingestion):
     """The part of `Ledger` that works on round folders. Only `run_round` touches the ledger."""
-
-    _location: Location
-
-    @abstractmethod
-    def ingest(self, *paths: StrPath) -> IngestSummary: ...
 
     def fetch_fixtures(
         self,
