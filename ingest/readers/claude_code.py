@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,6 +24,7 @@ MODEL_USAGE_KEYS = (
     "cacheReadInputTokens",
     "outputTokens",
 )
+COUNT = re.compile(r"(\d{1,15})(\.0+)?")
 NO_MODEL = "<synthetic>"
 """The model named by messages that the client makes up, such as notices of errors."""
 
@@ -95,7 +97,8 @@ def total(result: dict[str, Any], line: Line) -> Iterator[Reading]:
 def tokens(usages: list[dict[str, Any]], keys: tuple[str, ...]) -> dict[str, int]:
     """The counts that are known. Claude's own input count leaves out the cache."""
     fresh, written, cached, output = (
-        [usage[key] for usage in usages if isinstance(usage.get(key), int)] for key in keys
+        [int(count[1]) for usage in usages if (count := COUNT.fullmatch(str(usage.get(key))))]
+        for key in keys
     )
     counts = {
         "input_tokens": fresh + written + cached,

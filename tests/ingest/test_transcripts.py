@@ -45,7 +45,7 @@ def test_a_split_message_counts_once_until_the_result_replaces_it(ledger, tmp_pa
     assert ledger.sql(CALLS).rows() == [("Read", None, None), ("Bash", "ls", False)]
     assert ledger.sql(TOKENS).rows() == [(10, 5, None, True)]
 
-    usage = {name: {"inputTokens": 20, "outputTokens": 30} for name in ("big", "small")}
+    usage = {name: {"inputTokens": 20.0, "outputTokens": "30"} for name in ("big", "small")}
     result = {"type": "result", "modelUsage": usage, "total_cost_usd": 0.5}
     ledger.ingest(write(tmp_path / "any.txt", *lines, result))
     assert ledger.sql(TOKENS).rows() == [(40, 60, 0.5, False)]
