@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Exit, Option
 from typer.core import TyperCommand
 
-from ledger.api import harness
+from ledger.api.twins import harness
 from ledger.cli.app import app
 from ledger.cli.output import say, show_json, show_page, show_table
 from ledger.reports.page import Table, plural
