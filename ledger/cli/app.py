@@ -4,13 +4,38 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Exit, Option, Typer
+from typer.core import TyperGroup
 
 from ledger.version import VERSION
 
+TOPICS = {
+    "Start": "demo ingest report",
+    "Analyse": "compare plan claim audit sql lab",
+    "Look and take out": "rounds log export views schema",
+    "Correct": "retract restore exclude include rename-arm tag untag synonym",
+    "Trust and upkeep": "verify reproduce repair rebuild compact copy",
+    "Run rounds": "fetch-fixtures init prepare-lane-fixtures run-round judge-input score",
+    "For agents": "emit check-result",
+    "Hidden-check tasks": "list validate run run-all",
+}
+
+
+class ByTopic(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return sorted(self.commands, key=" ".join(TOPICS.values()).split().index)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for topic, names in TOPICS.items():
+            commands = [self.commands[name] for name in names.split() if name in self.commands]
+            with formatter.section(topic):
+                formatter.write_dl([(c.name, (c.help or "").split("\n")[0]) for c in commands])
+
+
 app = Typer(
+    cls=ByTopic,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

@@ -23,7 +23,8 @@ with mentioned as (
         null as model,
         seq
     from stg_sources
-    where lane_id is not null and reader <> 'nixbench'
+    -- These readers name their lanes in events, and their label is at most a stem of those names.
+    where lane_id is not null and reader not in ('inspect', 'nixbench', 'table')
 ),
 
 recorded as (
