@@ -8,10 +8,13 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+
+from pydantic_core import from_json
 
 from ingest import files
 from ingest.parsing import as_text, object_at, objects_at, parse_object
@@ -79,6 +82,10 @@ def opened(content: bytes) -> tuple[Json, Iterator[Json]]:
 
 def member(archive: Archive, name: str) -> Json:
     content = archive.read(archive.members[name])
+    # This parser takes a third less time. The usual one forgives more, and explains the rest.
+    with suppress(ValueError):
+        if isinstance(document := from_json(content), dict):
+            return document
     try:
         return parse_object(content)
     except UnusableError as error:
