@@ -11,6 +11,7 @@ from ingest.source import Source
 from ledger.api.ingesting import summarise
 from ledger.api.lookup import require, retraction, round_session
 from ledger.api.results import IngestSummary
+from ledger.engine.duck import DuckSession
 from ledger.engine.session import Session, literal
 from ledger.errors import NotFoundError, UsageError
 from ledger.store.append import append
@@ -123,7 +124,7 @@ def add_synonym(
 
 def scope(snapshot: Snapshot, round_id: str | None) -> tuple[Session, str]:
     if round_id is None:
-        return Session(snapshot), "The ledger"
+        return DuckSession(snapshot), "The ledger"
     return round_session(snapshot, round_id), f"Round {round_id}"
 
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from ingest import discovery, files
 from ingest.source import Given, Refusal, Skipped, Source
 from ledger.api.results import IngestSummary
-from ledger.engine.session import Session
+from ledger.engine.duck import DuckSession
 from ledger.errors import UsageError
 from ledger.store.append import Appended, append
 from ledger.store.chain import sha256
@@ -122,7 +122,9 @@ def note_unusable(summary: IngestSummary, done: Appended, location: Location) ->
     unusable = {done.intake.origins[position] for position, _, _ in problems}
     unusable &= {source.origin for source in stored.values()}
     if rounds := {round_id for round_id, _ in stored if round_id}:
-        session = Session(Snapshot(location), round_id=min(rounds) if len(rounds) == 1 else None)
+        session = DuckSession(
+            Snapshot(location), round_id=min(rounds) if len(rounds) == 1 else None
+        )
         query = "select round_id, source_path, line_no, problem from int_misfits order by seq"
         for round_id, path, line_no, cause in session.tuples(query):
             if source := stored.get((round_id, path)):
@@ -134,6 +136,6 @@ def note_unusable(summary: IngestSummary, done: Appended, location: Location) ->
 
 def retraction_warnings(snapshot: Snapshot, round_ids: Sequence[str]) -> Iterator[str]:
     query = "select round_id from corrections where correction = 'retract' and is_in_force"
-    for (round_id,) in Session(snapshot).tuples(query):
+    for (round_id,) in DuckSession(snapshot).tuples(query):
         if round_id in round_ids:
             yield f"Round {round_id} is retracted and counts nowhere until you `restore` it."

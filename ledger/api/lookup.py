@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from difflib import get_close_matches
 
+from ledger.engine.duck import DuckSession
 from ledger.engine.session import Session, literal
 from ledger.errors import NotFoundError
 from ledger.store.snapshot import Snapshot
@@ -29,10 +30,12 @@ def round_session(
     snapshot: Snapshot, round_id: str, as_of: int | str | None = None, *, or_retracted: bool = False
 ) -> Session:
     """A session that reads one round, which exists."""
-    session = Session(snapshot, as_of, round_id)
+    session = DuckSession(snapshot, as_of, round_id)
     if not session.tuples(f"select seq from sources where round_id = {literal(round_id)} limit 1"):
         where = "The ledger" if as_of is None else f"As of commit {as_of}, the ledger"
-        require(round_id, Session(snapshot, as_of).values("round_id", "sources"), "round", where)
+        require(
+            round_id, DuckSession(snapshot, as_of).values("round_id", "sources"), "round", where
+        )
     if not or_retracted and (reason := retraction(session)):
         raise NotFoundError(
             f"Round {round_id} is retracted: {reason}. `roundledger restore` brings it back, "

@@ -14,6 +14,7 @@ from ingest import files
 from ingest.readers.protocol_folder import schema_id
 from ingest.source import UnusableError
 from ledger.api.lookup import round_session
+from ledger.engine.duck import DuckSession
 from ledger.engine.session import Session
 from ledger.errors import LedgerError, NotFoundError
 from ledger.reports.data import plain
@@ -49,7 +50,7 @@ def reproduce(snapshot: Snapshot, path: Path) -> Reproduction:
             "Its latest commit is used instead."
         )
         as_of = None
-    held = round_session(snapshot, round_id, as_of) if round_id else Session(snapshot, as_of)
+    held = round_session(snapshot, round_id, as_of) if round_id else DuckSession(snapshot, as_of)
     with read_afresh(held) as fresh:
         report = round_report(fresh, round_id) if round_id else fresh.rows(overview_query(fresh))
 
@@ -90,4 +91,4 @@ def read_afresh(held: Session) -> Iterator[Session]:
         location = locate(Path(scratch) / "ledger")
         with location.turn():
             commit(start(location), replay.contents(held, replay.entries(held)))
-        yield Session(Snapshot(location))
+        yield DuckSession(Snapshot(location))

@@ -7,7 +7,8 @@ import re
 import duckdb
 
 import queries
-from ledger.engine.session import Session, literal
+from ledger.engine.duck import DuckSession
+from ledger.engine.session import literal
 from ledger.errors import LedgerError
 
 ASKS_FOR_CATALOG = re.compile(
@@ -16,7 +17,7 @@ ASKS_FOR_CATALOG = re.compile(
 )
 
 
-def read_only(session: Session, query: str) -> Session:
+def read_only(session: DuckSession, query: str) -> DuckSession:
     try:
         statements = session.connection.extract_statements(query)
     except duckdb.Error as error:

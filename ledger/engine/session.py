@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, cast
-
-import duckdb
+from typing import TYPE_CHECKING, Any
 
 import queries
-from ledger.errors import DamagedError, LedgerError
-from ledger.store.snapshot import SHELVES, Snapshot
+from ledger.errors import DamagedError
+from ledger.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import polars as pl
@@ -32,7 +30,9 @@ def one_of(column: str, values: Iterable[str]) -> str:
     return f"{column} in ({listed})" if listed else "false"
 
 
-class Session:
+class Session(ABC):
+    """What every engine has in common."""
+
     def __init__(
         self,
         snapshot: Snapshot,
@@ -42,29 +42,22 @@ class Session:
         """With `round_id`, only that round is read."""
         self.snapshot = snapshot
         self.commit = snapshot.at(as_of)
+        self.round_id = round_id
         self.narrowed: dict[str, str] = {}
         """Extra conditions for views that have not been set up yet."""
         self.replaced: dict[str, str] = {}
         """Queries that stand in for such views."""
         self.ready: set[str] = set()
-        self.database = duckdb.connect(
-            config={"autoinstall_known_extensions": False, "python_enable_replacements": False}
-        )
-        # Unlike the first connection, a cursor never draws a progress bar on standard output.
-        self.connection = self.database.cursor()
-        self.connection.execute(
-            "set global timezone = 'UTC'; "
-            "set global parquet_metadata_cache = true; set enable_external_file_cache = false"
-        )
-        conditions = [f"commit_no <= {self.commit.commit_no}"]
-        if round_id is not None:
-            conditions.append(f"(round_id = {literal(round_id)} or round_id is null)")
-        self.shelf_statements = [
-            f"create or replace view stored_{shelf} as\n"
-            f"select * from {self._scan(shelf, round_id)}\nwhere {' and '.join(conditions)};"
-            for shelf in SHELVES
-        ]
-        self._execute("\n".join(self.shelf_statements))
+
+    @abstractmethod
+    def table(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The names of the columns, and the rows. Queries are in DuckDB's dialect."""
+
+    @abstractmethod
+    def frame(self, query: str) -> pl.DataFrame: ...
+
+    @abstractmethod
+    def _create(self, view: queries.View, select: str) -> None: ...
 
     def tuples(self, query: str) -> list[tuple[Any, ...]]:
         return self.table(query)[1]
@@ -78,20 +71,6 @@ class Session:
         found = self.tuples(f"select distinct {column} from {source}")
         return sorted(value for (value,) in found if value is not None)
 
-    def frame(self, query: str) -> pl.DataFrame:
-        import polars as pl
-
-        self.prepare(queries.needed_by(query))
-        with self._explained():
-            return cast(pl.DataFrame, pl.from_arrow(self.connection.sql(query).to_arrow_table()))
-
-    def table(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """The names of the columns, and the rows."""
-        self.prepare(queries.needed_by(query))
-        with self._explained():
-            result = self.connection.execute(query)
-            return [column[0] for column in result.description], result.fetchall()
-
     def prepare(self, views: Iterable[queries.View]) -> None:
         """Small views are computed once and kept, since those above read them many times."""
         started: dict[str, Future[None]] = {}
@@ -101,7 +80,7 @@ class Session:
             for name in queries.read_by(view):
                 if name in started:
                     started[name].result()
-            self._create(view)
+            self._create(view, self._select(view))
             self.ready.add(view.name)
 
         # One small view cannot keep several cores busy, but several can.
@@ -112,41 +91,28 @@ class Session:
         for future in started.values():
             future.result()
 
-    def _create(self, view: queries.View) -> None:
+    def _select(self, view: queries.View) -> str:
         select = self.replaced.get(view.name, view.select)
         if view.name in self.narrowed:
-            select = f"select * from ({select}) as whole where {self.narrowed[view.name]}"
-        with self._explained(), self.connection.cursor() as cursor:
-            cursor.execute(f"create {'view' if view.is_large else 'table'} {view.name} as {select}")
+            return f"select * from ({select}) as whole where {self.narrowed[view.name]}"
+        return select
 
-    def _execute(self, statement: str) -> None:
-        with self._explained():
-            self.connection.execute(statement)
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except duckdb.Error as error:
-            if "shelf=" in str(error) or "Thrift" in str(error) or "ZSTD" in str(error):
-                raise DamagedError(
-                    f"A file of the ledger at {self.snapshot.location} cannot be read: {error}\n"
-                    "`roundledger verify` says which commit it belongs to."
-                ) from error
-            raise LedgerError(f"The query failed. {error}") from error
-
-    def _scan(self, shelf: str, round_id: str | None) -> str:
-        uris = [
-            literal(self.snapshot.location.uri_of(file.name))
+    def _uris(self, shelf: str) -> list[str]:
+        return [
+            self.snapshot.location.uri_of(file.name)
             for file in self.snapshot.files
-            if file.shelf == shelf and (round_id is None or file.may_hold(round_id))
+            if file.shelf == shelf and (self.round_id is None or file.may_hold(self.round_id))
         ]
-        if uris:
-            return f"read_parquet([{', '.join(uris)}], hive_partitioning = false)"
-        from ledger.store.parquet import ROWS
 
-        empty = self.connection.from_arrow(ROWS.empty_table())
-        nulls = [
-            f"cast(null as {t}) as {n}" for n, t in zip(empty.columns, empty.types, strict=True)
-        ]
-        return f"(select {', '.join(nulls)} limit 0)"
+    def _in_scope(self) -> str:
+        """The condition on the stored rows that this session sees."""
+        so_far = f"commit_no <= {self.commit.commit_no}"
+        if self.round_id is None:
+            return so_far
+        return f"{so_far} and (round_id = {literal(self.round_id)} or round_id is null)"
+
+    def _damaged(self, cause: object) -> DamagedError:
+        return DamagedError(
+            f"A file of the ledger at {self.snapshot.location} cannot be read: {cause}\n"
+            "`roundledger verify` says which commit it belongs to."
+        )

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from deltalake.exceptions import DeltaError
 
 from ingest.source import Source
-from ledger.engine.session import Session
+from ledger.engine.duck import DuckSession
 from ledger.errors import DamagedError, LedgerError
 from ledger.store.chain import Stored
 from ledger.store.compaction import FILES_PER_TIER, compact, crowded_tiers
@@ -51,7 +51,7 @@ def append(
         try:
             with location.turn() if sources else nullcontext():
                 snapshot = Snapshot(location) if exists(location) else None
-                holdings = Holdings(Session(snapshot) if snapshot else None, round_ids)
+                holdings = Holdings(DuckSession(snapshot) if snapshot else None, round_ids)
                 intake = Intake(holdings, revise, keep_secrets)
                 entries = intake.entries(sources, progress or (lambda done, total: None))
                 if (first := next(entries, None)) is None:

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from deltalake.exceptions import DeltaError
 
-from ledger.engine.session import Session
+from ledger.engine.duck import DuckSession
 from ledger.errors import DamagedError, LedgerError, NotFoundError
 from ledger.store import append, replay
 from ledger.store.chain import GENESIS, next_head
@@ -33,7 +33,7 @@ class Rebuilt:
 def rebuild(
     snapshot: Snapshot, target: Location, without: Sequence[str], progress: Progress | None = None
 ) -> Rebuilt:
-    session = Session(snapshot)
+    session = DuckSession(snapshot)
     held = replay.entries(session)
     if head_of(by_commit(held)) != snapshot.last.head:
         raise DamagedError(

@@ -37,10 +37,10 @@ class Base:
 
     def _session(self, as_of: AsOf = None, round_id: str | None = None) -> Session:
         from ledger.api.lookup import round_session
-        from ledger.engine.session import Session
+        from ledger.engine.duck import DuckSession
 
         if round_id is None:
-            return Session(self._snapshot(), as_of)
+            return DuckSession(self._snapshot(), as_of)
         return round_session(self._snapshot(), round_id, as_of)
 
 
