@@ -1,15 +1,17 @@
 PYTHON ?= python3
+EXTRAS ?= dev
 BIN := .venv/bin
+INSTALLED := .venv/installed-$(EXTRAS)
 
 .PHONY: demo test lint docs pins bench
 
-demo: .venv/installed
+demo: $(INSTALLED)
 	$(BIN)/roundledger demo
 
-test: .venv/installed
-	$(BIN)/pytest -n auto
+test: $(INSTALLED)
+	$(BIN)/pytest -n auto --dist loadfile
 
-lint: .venv/installed
+lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -17,18 +19,18 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 # Prints ratios measured in one run. PARTS picks some; see tests/benchmarks.
-bench: .venv/installed
+bench: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/python -m tests.benchmarks $(PARTS)
 
 # Rewrites the pages of docs/ that are generated from the code.
-docs: .venv/installed
+docs: $(INSTALLED)
 	$(BIN)/python -m tests.reference
 
-pins: .venv/installed
+pins: $(INSTALLED)
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
 
-.venv/installed: pyproject.toml constraints.txt
+$(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[$(EXTRAS)]'
 	touch $@

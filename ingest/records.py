@@ -53,7 +53,7 @@ class TaskValidated(Event):
 
 
 class Logged(Event):
-    """Something in an agent's own log. A log repeats itself, and the views count each thing once."""
+    """Something in an agent's own log. Logs repeat themselves; the views count a thing once."""
 
     lane_id: Name
     task_id: Name | None = None

@@ -7,7 +7,13 @@ from pathlib import PurePosixPath
 
 from ingest.parsing import as_text, object_or_empty, parse_object
 from ingest.readers import protocol_plan, protocol_result
-from ingest.readers.protocol_folder import OPERATOR_ONLY, RESULTS, ROUND_FILE, schema_id
+from ingest.readers.protocol_folder import (
+    OPERATOR_ONLY,
+    OTHER_SCHEMA,
+    RESULTS,
+    ROUND_FILE,
+    schema_id,
+)
 from ingest.records import Document
 from ingest.source import Piece
 from ingest.validation import Problem, Reading, shown
@@ -38,4 +44,4 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     elif is_result and schema == schema_id("lane-result"):
         yield from protocol_result.read_result(document, content, path.stem)
     elif is_result:
-        yield 1, Problem(f'has the schema {shown(schema)}, not "{schema_id("lane-result")}"')
+        yield 1, Problem(f"has the schema {shown(schema)}, {OTHER_SCHEMA}")

@@ -29,6 +29,10 @@ def schema_id(kind: str) -> str:
     return f"m1nd-real-world-agent-{kind}-v0"
 
 
+OTHER_SCHEMA = f'not "{schema_id("lane-result")}"'
+"""How the problem of a result file in another schema ends."""
+
+
 def is_round(folder: Path) -> bool:
     return any((folder / name).exists() for name in (ROUND_FILE, STREAMS, RESULTS))
 

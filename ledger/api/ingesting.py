@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ingest import discovery, files
+from ingest.readers.protocol_folder import OTHER_SCHEMA
 from ingest.source import Given, Refusal, Skipped, Source
 from ledger.api.results import IngestSummary
 from ledger.engine.duck import DuckSession
@@ -112,14 +113,22 @@ def summarise(done: Appended, passed_over: Sequence[Refusal] = ()) -> IngestSumm
 
 
 def note_unusable(summary: IngestSummary, done: Appended, location: Location) -> None:
-    """Count the stored files that cost a result. A stray line in a lane's stream costs none."""
+    """Count the stored files that cost a result.
+
+    A stray line in a lane's stream costs none, and sibling protocols keep files of their own
+    among the results.
+    """
     stored = {
         (source.round_id, path): source
         for source, path, status in done.intake.seen
         if status not in ("unchanged", "stale") and source.reader != "protocol_stream"
     }
     problems = done.draft.problems if done.draft else []
-    unusable = {done.intake.origins[position] for position, _, _ in problems}
+    unusable = {
+        done.intake.origins[position]
+        for position, _, cause in problems
+        if not cause.endswith(OTHER_SCHEMA)
+    }
     unusable &= {source.origin for source in stored.values()}
     if rounds := {round_id for round_id, _ in stored if round_id}:
         session = DuckSession(

@@ -99,9 +99,8 @@ def test_a_result_may_have_a_bom_and_objects_in_its_text_fields(ledger, folder):
         (lambda result, task: task["scores"].update(proof="good"), 'scores.proof "good"'),
         (lambda result, task: task.update(task_id="invented"), 'task_id "invented"'),
         (lambda result, task: result.update(lane_id="stranger"), 'lane "stranger"'),
-        (lambda result, task: result.update(schema="my-own-v1"), 'schema "my-own-v1"'),
     ],
-    ids=["score of 5", "score in words", "unknown task", "unknown lane", "another schema"],
+    ids=["score of 5", "score in words", "unknown task", "unknown lane"],
 )
 def test_an_unusable_result_is_named_with_its_file_and_field(ledger, folder, change, cause):
     edit_result(folder, change)
@@ -112,6 +111,17 @@ def test_an_unusable_result_is_named_with_its_file_and_field(ledger, folder, cha
     assert problem.startswith(f"{folder}/lane-results/tool-1.json, line ")
     assert cause in problem
     assert summary.counts["unusable"] == 1
+
+
+def test_a_result_in_another_schema_is_named_and_ignored(ledger, folder):
+    edit_result(folder, lambda result, _: result.update(schema="my-own-v1"))
+
+    summary = ledger.ingest(folder)
+
+    assert summary.ok
+    assert 'schema "my-own-v1"' in summary.problems[0]
+    report = ledger.report_document(summary.rounds[0])
+    assert report["ignored_result_files"] == ["lane-results/tool-1.json"]
 
 
 def test_a_broken_result_fails_the_command_while_the_rest_lands(cli, ledger, folder):
