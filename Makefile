@@ -19,9 +19,11 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 # Prints ratios measured in one run. PARTS picks some; see tests/benchmarks.
-bench: $(INSTALLED)
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
-	$(BIN)/python -m tests.benchmarks $(PARTS)
+# It has an environment of its own, since the tools that we compare with pin other versions.
+bench:
+	$(PYTHON) -m venv .venv/bench
+	.venv/bench/bin/python -m pip install --quiet --editable '.[bench,s3,spark]'
+	.venv/bench/bin/python -m tests.benchmarks $(PARTS)
 
 # Rewrites the pages of docs/ that are generated from the code.
 docs: $(INSTALLED)

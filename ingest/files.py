@@ -34,10 +34,22 @@ def read(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     with opened(path) as file:
         size = path.stat().st_size
         if isinstance(file, gzip.GzipFile):
+            if limit == limits.FILE_BYTES:
+                check_opening_lines(file)
             return unpack(file, size, limit)
         if size > limit:
             raise UnusableError(f"is larger than the limit of {limits.describe(limit)}")
         return file.read()
+
+
+def check_opening_lines(file: BufferedIOBase) -> None:
+    """A bomb is mostly one endless line or endless empty ones, and its start shows that."""
+    start = file.read(limits.LINE_BYTES + HEAD_BYTES)
+    file.seek(0)
+    if start.count(b"\n") > limits.FILE_LINES:
+        raise UnusableError(limits.too_many_lines())
+    if len(start) - start.rfind(b"\n") > limits.LINE_BYTES + 1:
+        raise UnusableError(limits.too_long("an unpacked line"))
 
 
 def read_document(path: Path) -> bytes:

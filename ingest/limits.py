@@ -15,3 +15,11 @@ TOO_DEEP = f"nests deeper than the limit of {NESTING} levels"
 
 def describe(size: int) -> str:
     return f"{size // MIB:,} MiB"
+
+
+def too_many_lines() -> str:
+    return f"has more than the limit of {FILE_LINES:,} lines"
+
+
+def too_long(line: str) -> str:
+    return f"{line} is longer than the limit of {describe(LINE_BYTES)}"

@@ -42,12 +42,11 @@ def runs_of(numbers: Sequence[int]) -> list[list[int]]:
 def check_stream(content: bytes) -> int:
     """The number of lines, if the stream is within the limits."""
     if len(content) > limits.FILE_LINES and content.count(b"\n") > limits.FILE_LINES:
-        raise UnusableError(f"has more than the limit of {limits.FILE_LINES:,} lines")
+        raise UnusableError(limits.too_many_lines())
     lines = split(content)
     lengths = np.diff(np.frombuffer(lines.buffers()[1], np.int64))
     for index in np.flatnonzero(lengths > limits.LINE_BYTES):
-        limit = limits.describe(limits.LINE_BYTES)
-        raise UnusableError(f"line {index + 1} is longer than the limit of {limit}")
+        raise UnusableError(limits.too_long(f"line {index + 1}"))
     # A line needs two brackets for each level, so short ones need no look.
     suspects = np.flatnonzero(lengths > 2 * limits.NESTING)
     for index in suspects[openers(lines.take(suspects)) > limits.NESTING] if len(suspects) else ():

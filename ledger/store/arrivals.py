@@ -36,6 +36,8 @@ def decide(file: Arrived, holdings: Holdings, revise: bool) -> Decision:
         # Flags that were forgotten the first time make the same bytes say something else.
         says_more = not file.source.labels.items() <= held.current.labels.items()
         return Decision("reverted" if says_more else "unchanged", path, held)
+    if held.current.stored_digest == file.digest and not held.current.follows:
+        return Decision("unchanged", path, held)  # The masked copy that `export` writes.
     if not revise and (held.knows(file.digest) or is_prefix(file, held, holdings)):
         return Decision("stale", path, held)
     if extends(file, held):

@@ -89,3 +89,14 @@ def test_an_export_that_was_cut_short_is_refused(samples, ledger, tmp_path):
 
     assert summary.appended == 0
     assert "is cut short" in summary.problems[0]
+
+
+def test_a_masked_export_is_recognised_as_the_file_that_it_came_from(ledger, tmp_path):
+    copy = shutil.copytree(SAMPLE, tmp_path / "round")
+    (copy / "notes.txt").write_text("ghp_" + "a1" * 18)
+    assert ledger.ingest(copy).masked == 1
+    ledger.export("sample-01", out=tmp_path / "out")
+
+    again = ledger.ingest(tmp_path / "out")
+
+    assert (again.appended, again.warnings) == (0, [])

@@ -17,9 +17,10 @@ TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
     [
         ("", START + b"x" * (limits.MIB + 1), "line 2 is longer than the limit of 1 MiB"),
         ("", START + b"[" * 2000 + b"]" * 2000, "line 2 nests deeper than the limit"),
-        (".gz", gzip.compress(START + b" " * 2 * limits.MIB), "limit of 250 times its size"),
+        (".gz", gzip.compress(START + b" \n" * limits.MIB), "limit of 250 times its size"),
+        (".gz", gzip.compress(START + b" " * 2 * limits.MIB), "an unpacked line is longer"),
     ],
-    ids=["long line", "nesting", "expansion"],
+    ids=["long line", "nesting", "expansion", "endless line"],
 )
 def test_input_past_a_limit_is_refused(ledger, tmp_path, monkeypatch, name, suffix, content, cause):
     monkeypatch.setattr(limits, "LINE_BYTES", limits.MIB)
