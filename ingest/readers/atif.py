@@ -111,6 +111,6 @@ def usage(trajectory: Json, steps: list[Json]) -> Json | None:
     for ours, theirs in METRICS.items():
         stated = total(final, f"total_{theirs}")
         spent[ours] = total(metrics, theirs) if stated is None else stated
-    if all(figure is None for figure in spent.values()):
+    if not any(spent.values()):  # Producers write zeros for what they did not measure.
         return None
     return spent | {"is_lower_bound": bool(trajectory.get("continued_trajectory_ref"))}

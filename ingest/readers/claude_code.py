@@ -62,7 +62,8 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
         message = object_at(said, "message")
         yield from calls(message, line)
         spent = tokens([object_at(message, "usage")], USAGE_KEYS)
-        if spent and (message_id := message.get("id") or said.get("uuid")):
+        # Other makers' models often show zeros here, which say nothing.
+        if any(spent.values()) and (message_id := message.get("id") or said.get("uuid")):
             # A message's output count can be a placeholder. Only `result` is sure to be whole.
             yield from line.shows(UsageSeen, event_id=message_id, is_lower_bound=True, **spent)
 

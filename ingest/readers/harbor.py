@@ -34,10 +34,14 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     yield from leniently(events.RoundOpened, 1, place, design=labels["design"])
     yield from leniently(events.LaneAssigned, 1, place, **named)
     yield from leniently(events.TaskDefined, 1, place, **task)
-    yield from leniently(events.CheckResult, 1, place, **where, **verdict(result))
+    checked = verdict(result, labels.get("outage"))
+    yield from leniently(events.CheckResult, 1, place, **where, **checked)
 
     spent = {ours: total(parts(result, "agent_result"), theirs) for ours, theirs in TOTALS.items()}
-    if any(figure is not None for figure in spent.values()):
+    if spent["input_tokens"] == 0:
+        # No model runs on no input. Such an adapter can put its grand total under output.
+        spent = {"cost_usd": spent["cost_usd"]}
+    if any(spent.values()):
         yield from leniently(UsageSeen, 1, place, log_format="harbor", **where, **spent)
 
 
@@ -48,7 +52,7 @@ def parts(result: Json, key: str) -> list[Json]:
     return [part for step in objects_at(result, "step_results") if (part := object_at(step, key))]
 
 
-def verdict(result: Json) -> Json:
+def verdict(result: Json, outage: str | None) -> Json:
     rewards = [r for r in map(reward_of, parts(result, "verifier_result")) if r is not None]
     score = fmean(rewards) if rewards else None
     faults = [as_text(e.get("exception_type")) or "error" for e in parts(result, "exception_info")]
@@ -56,7 +60,7 @@ def verdict(result: Json) -> Json:
         "score": score,
         "max_score": None if score is None else 1,
         "passed": None if score is None else score >= 1,
-        "invalid_reason": invalid_reason(result, score, faults),
+        "invalid_reason": invalid_reason(result, score, [*faults, outage] if outage else faults),
         "timed_out": TIMEOUT in faults,
         "agent_seconds": seconds(parts(result, "agent_execution")),
         "occurred_at": result.get("finished_at"),

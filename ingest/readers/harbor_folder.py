@@ -18,6 +18,7 @@ from ingest import discovery, files
 from ingest.parsing import as_text, object_at
 from ingest.readers import transcripts
 from ingest.readers.atif import arm_of
+from ingest.readers.harbor_outage import OWN_LOGS, outage_in
 from ingest.readers.protocol_folder import first_look
 from ingest.source import Given, Refusal, Skipped, Source
 
@@ -118,6 +119,8 @@ def sources(trials: list[Trial], given: Given, only: Path | None = None) -> Iter
         # The configuration stands in for the result, until one arrives and revises it.
         path = trial.folder / (RESULT if (trial.folder / RESULT).exists() else CONFIG)
         own = labels | {"design": given.design or "independent", "model": model}
+        if outage := outage_in(trial.folder / "agent"):
+            own["outage"] = outage
         yield document(path, round_id, f"{place}/{RESULT}", "harbor", own)
         yield from logs(trial.folder, round_id, place, labels)
 
@@ -125,19 +128,18 @@ def sources(trials: list[Trial], given: Given, only: Path | None = None) -> Iter
 def agent_of(trial: Trial, trials: list[Trial]) -> tuple[Any, Any]:
     """Its name and model. A trial that never ended takes them from one configured alike."""
     configured = object_at(trial.config, "agent")
+    model = as_text(configured.get("model_name"))
+    model = model and model.split("/", 1)[-1]
     for each in (trial, *trials):
         info = object_at(each.result, "agent_info")
         if info and object_at(each.config, "agent") == configured:
-            return info.get("name"), object_at(info, "model_info").get("name")
-    model = as_text(configured.get("model_name"))
-    return configured.get("name"), model and model.split("/", 1)[-1]
+            return info.get("name"), object_at(info, "model_info").get("name") or model
+    return configured.get("name"), model
 
 
 def logs(folder: Path, round_id: str, place: str, labels: dict[str, Any]) -> Iterator[Source]:
     for root in (folder / "agent", *sorted(folder.glob("steps/*/agent"))):
-        for path in files.walk(root) if root.is_dir() else ():
-            if path.is_symlink():
-                continue
+        for path in log_files(root) if root.is_dir() else ():
             own_place = f"{place}/{path.relative_to(folder).as_posix()}"
             if path.match("trajectory*.json"):
                 # The first trajectory's totals may include those of the others.
@@ -145,6 +147,14 @@ def logs(folder: Path, round_id: str, place: str, labels: dict[str, Any]) -> Ite
                 yield document(path, round_id, own_place, "atif", own)
             elif source := transcripts.source(path, round_id, own_place, labels):
                 yield source
+
+
+def log_files(root: Path) -> Iterator[Path]:
+    """The agent's log is written by `tee`, so the output of Harbor's command repeats it."""
+    has_own_log = any((root / name).is_file() for name in OWN_LOGS)
+    for path in files.walk(root):
+        if not path.is_symlink() and not (has_own_log and path.match("command-*/stdout.txt")):
+            yield path
 
 
 def document(path: Path, round_id: str, place: str, reader: str, labels: dict[str, Any]) -> Source:

@@ -32,12 +32,13 @@ SETTINGS_WIDTH = 60
 
 def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
     suffix = Path(files.plain_name(path)).suffix.lower()
-    if suffix != ".eval" and not (suffix == ".json" and may_be_log(head)):
+    # An exported round holds its logs under their ids, with no suffix.
+    if suffix != ".eval" and not (suffix in (".json", "") and may_be_log(head)):
         return None
     content = files.read(path)
     spec = object_at(opened(content)[0], "eval")
     if not {"task", "model"} <= spec.keys():
-        if suffix == ".json":
+        if suffix != ".eval":
             return None
         raise UnusableError("is not an Inspect log: its header names no task and model")
     # A retry keeps the task_id and copies the finished samples, so it revises the first log.
@@ -62,6 +63,8 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
 
 
 def may_be_log(head: bytes) -> bool:
+    if is_archive(head):
+        return any(name.encode() in head for name in HEADERS)
     return all(key in head for key in (b'"eval"', b'"task"', b'"model"', b'"dataset"'))
 
 

@@ -64,6 +64,30 @@ def test_a_timeout_keeps_its_reward_and_an_infrastructure_failure_is_an_error(le
     ]
 
 
+def test_a_run_that_ends_in_the_providers_refusal_is_an_error_not_a_zero(ledger, tmp_path):
+    def failed(message):
+        return {"type": "turn.failed", "error": {"message": message}}
+
+    logs = {
+        "a": ("codex.txt", [failed("Quota exceeded. Check your plan.")]),
+        "b": ("codex.txt", [failed("Rate limit reached"), {"type": "turn.completed"}]),
+        "c": ("codex.txt", [failed("Codex ran out of room in the context window.")]),
+        "d": ("claude-code.txt", [{"type": "result", "is_error": True, "result": "Overloaded"}]),
+        "e": ("claude-code.txt", [{"type": "result", "result": "I added a rate limit."}]),
+    }
+    for task, (name, lines) in logs.items():
+        log = write(write_trial(tmp_path / "job", task, reward=0) / "agent" / name, None)
+        log.write_text("\n".join([*map(json.dumps, lines), "a warning on stderr\n"]))
+
+    ledger.ingest(tmp_path / "job")
+
+    errors = ledger.sql("select task_id, exclusion_reason from outcomes where is_error order by 1")
+    assert errors.rows() == [
+        ("a", "not measured: quota exceeded"),
+        ("d", "not measured: overloaded"),
+    ]
+
+
 def test_a_result_replaces_the_trial_that_had_not_ended(ledger, tmp_path):
     ledger.ingest(write_trial(tmp_path / "job", "a", has_ended=False))
 
@@ -119,13 +143,41 @@ def test_the_agents_own_log_wins_over_harbors_figures(ledger, tmp_path):
         {"type": "item.completed", "item": command},
         {"type": "turn.completed", "usage": {"input_tokens": 7, "output_tokens": 1}},
     ]
-    (trial / "agent/codex.txt").write_text("".join(f"{json.dumps(line)}\n" for line in lines))
+    log = "".join(f"{json.dumps(line)}\n" for line in lines)
+    (trial / "agent/codex.txt").write_text(log)
+    (trial / "agent/command-1").mkdir()
+    (trial / "agent/command-1/stdout.txt").write_text(f"bash: no job control\n{log}")
 
     ledger.ingest(trial)
 
     assert ledger.sql("select task_id, command from tool_calls").rows() == [("a", "ls")]
     assert ledger.sql("select input_tokens from token_usage").rows() == [(7,)]
     assert ledger.ingest(trial).appended == 0
+
+
+def test_zeros_that_stand_for_unmeasured_tokens_are_not_figures(ledger, tmp_path):
+    for task, prompt, completion in (("a", 16, 20), ("b", 0, 0)):
+        stated = {"n_input_tokens": 0, "n_output_tokens": prompt + completion}
+        trial = write_trial(tmp_path / "job", task, agent_result=stated)
+        final = {"total_prompt_tokens": prompt, "total_completion_tokens": completion}
+        write(trial / "agent/trajectory.json", trajectory(final_metrics=final))
+
+    ledger.ingest(tmp_path / "job")
+
+    spent = ledger.sql("select task_id, input_tokens, output_tokens from token_usage")
+    assert spent.rows() == [("a", 16, 20)]
+
+
+def test_the_configured_model_names_the_arm_where_the_agent_states_none(ledger, tmp_path):
+    for number, model in enumerate(("lab/large", "small")):
+        config = {"agent": {"name": "codex", "model_name": model}}
+        info = {"name": "codex", "model_info": None}
+        write_trial(tmp_path / "job", "a", number, config=config, agent_info=info)
+
+    ledger.ingest(tmp_path / "job")
+
+    arms = ledger.sql("select arm from outcomes order by arm")
+    assert arms.rows() == [("codex+large",), ("codex+small",)]
 
 
 def test_a_bare_trajectory_counts_no_copied_step_and_guesses_no_failure(ledger, tmp_path):

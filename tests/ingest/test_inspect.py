@@ -113,6 +113,17 @@ def test_logs_of_one_task_meet_in_a_round_and_a_copy_adds_nothing(ledger, tmp_pa
     assert ledger.ingest(shutil.copytree(tmp_path / "logs", tmp_path / "copy")).appended == 0
 
 
+def test_a_log_is_recognised_without_its_suffix_as_an_export_writes_it(ledger, tmp_path):
+    write_eval(tmp_path / "logs/one", header("one"), sample("a"))
+    (tmp_path / "logs/two").write_text(
+        json.dumps(header("two", dataset={}) | {"samples": [sample("b")]})
+    )
+
+    ledger.ingest(tmp_path / "logs")
+
+    assert scores(ledger) == [("a", 1, False), ("b", 1, False)]
+
+
 def test_a_retry_replaces_the_log_that_it_continues(ledger, tmp_path):
     done = sample("a", events=[call("1")])
     write_eval(tmp_path / "logs/1.eval", header(), done, sample("b", scores={}, error="down"))

@@ -51,6 +51,15 @@ def test_a_split_message_counts_once_until_the_result_replaces_it(ledger, tmp_pa
     assert ledger.sql(TOKENS).rows() == [(40, 60, 0.5, False)]
 
 
+def test_a_cut_stream_whose_messages_show_zeros_has_unknown_tokens(ledger, tmp_path):
+    line = use("a", "Read")
+    line["message"]["usage"] = {"input_tokens": 0, "output_tokens": 0}
+
+    ledger.ingest(write(tmp_path / "run.jsonl", INIT, line))
+
+    assert (len(ledger.sql(CALLS)), ledger.sql(TOKENS).rows()) == (1, [])
+
+
 def test_a_subagent_joins_its_parents_lane_and_leaves_its_arm(ledger, tmp_path):
     for name, model in (("s1.jsonl", "big"), ("z/subagents/agent-1.jsonl", "small")):
         message = use(name, "Read", message_id=name)["message"] | {"model": model}
