@@ -45,6 +45,18 @@ def test_exit_codes_tell_a_pass_from_a_failure_from_bad_input(cli):
     assert cli("validate", "--results-dir", "tasks/out").returncode == 2
 
 
+def test_a_command_that_cannot_run_is_named_and_is_no_failure_of_the_agent(cli, ledger):
+    task()
+
+    run = cli("run-all", "--agent-cmd", "./absent.sh")
+
+    assert "exited with 127" in run.stderr
+    assert "absolute path" in run.stderr
+    reason = ledger.sql("select exclusion_reason from outcomes").item()
+    assert reason == "not measured: agent-process-error"
+    assert cli("run-all", "--agent-cmd", f"{SOLVE}; ./absent.sh").returncode == 0
+
+
 def test_a_filtered_run_lands_in_the_round_of_its_corpus(ledger):
     task("one")
     task("two")

@@ -13,6 +13,7 @@ from ledger.rounds.process import Finished
 from ledger.rounds.tasks import score_file
 from ledger.rounds.tasks.metadata import Metadata
 
+SHELL_COULD_NOT_RUN = (126, 127)
 NIX_ERRORS = {
     "syntax": r"syntax error",
     "missing-attr": r"attribute '.*' missing",
@@ -67,12 +68,14 @@ def grade(
     timed_out = bool(agent and agent.timed_out)
     score = read_score(path, task, checked.accepted and not timed_out)
     rubric = score.detail if task.criteria and score.is_valid and score.detail else {}
+    exit_code = agent.exit_code if agent and not timed_out else 0
+    never_ran = exit_code in SHELL_COULD_NOT_RUN and not checked.accepted
     faults = {
         "workspace-escape": task.criteria and escaped,
         checked.invalid_reason: checked.invalid_reason,
         "invalid-score-payload": not score.is_valid,
         "exit-criteria-disagreement": rubric and rubric["required_passed"] != checked.accepted,
-        "agent-process-error": task.criteria and agent and agent.exit_code and not timed_out,
+        "agent-process-error": never_ran or (task.criteria and exit_code),
     }
     reason = next((reason for reason, applies in faults.items() if applies), None)
     outcome = "agent-timeout" if timed_out else "pass" if checked.accepted else "fail"

@@ -9,6 +9,7 @@ from typing import Any
 
 from ledger.errors import UsageError
 from ledger.rounds.tasks.bench import Bench, Outcome, row_of
+from ledger.rounds.tasks.grading import SHELL_COULD_NOT_RUN
 from ledger.rounds.tasks.trials import Trial, now, write_json
 
 
@@ -35,12 +36,25 @@ def run(bench: Bench, *, as_study: bool) -> Outcome:
 
         bench.run(trials, save_study)
         save_study()
+        tell_of_failed_commands(bench, trials)
         rows = [
             {"trial": trial.metadata["trial"], **row_of(result)}
             for trial in trials
             for result in trial.results
         ]
         return bench.record(rows, [trial.folder for trial in trials] + [study] * as_study)
+
+
+def tell_of_failed_commands(bench: Bench, trials: Sequence[Trial]) -> None:
+    agents = [result["agent"] for trial in trials for result in trial.results if result["agent"]]
+    if failed := [agent for agent in agents if agent["returncode"] and not agent["timed_out"]]:
+        code, log = failed[0]["returncode"], failed[0]["log_path"]
+        bench.tell(
+            f"The agent's command failed in {len(failed)} of {len(agents)} attempts. "
+            f"The first exited with {code}; see {log}"
+        )
+        if code in SHELL_COULD_NOT_RUN:
+            bench.tell("It runs in the work folder, so give an executable's absolute path.")
 
 
 def study_summary(
