@@ -14,6 +14,7 @@ from ledger.reports import data, text
 from ledger.reports.page import Page, Table
 
 QUIET_SECONDS = 1.0
+LOG_SECONDS = 3.0
 
 
 def say(message: str) -> None:
@@ -55,12 +56,12 @@ def show_table(table: Table, form: str, out: Path | None = None) -> None:
 def progress(noun: str) -> Iterator[Callable[[int, int], None]]:
     """Silent for quick work. After that, one line that a terminal redraws and a log repeats."""
     is_terminal = sys.stderr.isatty()
-    due = time.monotonic() + QUIET_SECONDS
+    due = time.monotonic() + (QUIET_SECONDS if is_terminal else LOG_SECONDS)
 
     def report(done: int, total: int) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            due = time.monotonic() + (0.1 if is_terminal else 5)
+            due = time.monotonic() + (0.1 if is_terminal else LOG_SECONDS)
             print(
                 f"{done:,} of {total:,} {noun}", end="\r" if is_terminal else "\n", file=sys.stderr
             )

@@ -86,6 +86,7 @@ def round_report(session: Session, round_id: str) -> Row:
         "full_reading": full_reading(session, arms, lanes, counts),
         "scores": without_round(session, "arm_scores order by scorer, arm"),
         "checks": check_figures(session),
+        "usage": usage(session),
         "exclusions": session.rows(
             "select arm, lane_id, task_id, scorer, exclusion_reason from outcomes "
             "where not is_valid order by lane_id, task_id, scorer"
@@ -143,6 +144,15 @@ def full_reading(session: Session, arms: list[Row], lanes: list[Row], counts: Co
         "from round_lanes"
     )
     return totals | {"arms": by_arm(map(fuller, arms)), "lanes": [fuller(lane) for lane in lanes]}
+
+
+def usage(session: Session) -> list[Row]:
+    """Only where a log or a harness counted; an agent's own stream is in the figures already."""
+    is_counted = session.tuples(
+        "select kind from stg_line_tallies where kind in ('call_seen', 'usage_seen') "
+        "union all select kind from stg_facts where kind = 'token_usage' limit 1"
+    )
+    return without_round(session, "arm_usage order by arm") if is_counted else []
 
 
 def ignored_results(session: Session) -> list[str]:

@@ -28,20 +28,35 @@ ARM_FIGURES = {
     "median_all_agent_event_count": "median agent events, all",
     "off_vocabulary_event_count": "off-vocabulary events",
 }
+USAGE = {
+    "arm": "arm",
+    "lane_count": "lanes",
+    "call_count": "calls",
+    "failed_call_count": "failed",
+    "input_tokens": "input tokens",
+    "output_tokens": "output tokens",
+    "cost_usd": "USD",
+    "is_lower_bound": "at least",
+}
 
 
 def round_page(report: Row) -> Page:
     page: Page = [Heading(f"Round {report['round_id']}")]
     if report["is_synthetic"]:
         page.append(SYNTHETIC)
-    if report["scores"]:
-        page += [Heading("Scores, valid outcomes only"), score_table(report["scores"])]
+    scorers = {row["scorer"] for row in report["scores"]}
+    if scorers:
+        has_builds = any(row["is_real_build"] for row in report["checks"]["rates"])
+        title = "Scores, valid outcomes only" + (", real builds included" if has_builds else "")
+        page += [Heading(title), score_table(report["scores"])]
     else:
         page.append("No task has a result yet.")
     page += checks_section(report["checks"])
-    # The protocol's figures are about agents' own accounts, which a bare check does not have.
-    is_only_checked = {row["scorer"] for row in report["scores"]} == {"check"}
-    if report["arms"] and not is_only_checked:
+    if report["usage"]:
+        page += [Heading("Calls, tokens and cost"), Table.of(report["usage"], USAGE)]
+    # The protocol's figures are about agents' own accounts, which checks and logs do not give.
+    has_streams = any(lane["event_log_exists"] for lane in report["lanes"])
+    if report["arms"] and (scorers - {"check"} or (has_streams and not scorers)):
         page += [Heading("The protocol's figures"), arm_table(report)]
         page += [Heading("Lanes"), lane_table(report)]
         page += listed("Reading this report", remarks(report))

@@ -110,7 +110,8 @@ def about_rounds(comparison: Comparison, used: str) -> Iterator[str]:
         if len(checked) < len(every := session.values("task_id", f"metric_cells where {used}")):
             yield f"Checks cover {len(checked)} of {len(every)} tasks; --scorer picks other scores."
     errors = (
-        f"select arm, count(*) from outcomes where is_error and {used} group by arm order by arm"
+        f"select arm, count(*) from outcomes where is_error and {compared} "
+        "group by arm order by arm"
     )
     if counts := [f"{count} of {arm}" for arm, count in session.tuples(errors)]:
         rule = (

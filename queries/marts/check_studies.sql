@@ -5,17 +5,24 @@
 -- ci95_low, ci95_high: Student's t to three places, 1.96 past 30 degrees of freedom, clipped to
 -- what is possible. They describe one arm; to compare two, use `compare`.
 create or replace view check_studies as
-with trials as (
+with attempts as (
+    select
+        *,
+        dense_rank() over (partition by round_id, arm, is_real_build order by task_id) as task_no
+    from int_checked_tasks
+),
+
+trials as (
     select
         round_id,
         arm,
         is_real_build,
         count(*) as task_count,
-        bool_and(is_valid) and count(*) = max(count(*)) over arm_trials as is_whole,
+        bool_and(is_valid) and count(*) = max(max(task_no)) over arm_trials as is_whole,
         cast(count(*) filter (where is_success) as double) as passed_tasks,
         sum(score) / sum(max_score) as score_rate,
         case when count(agent_seconds) = count(*) then sum(agent_seconds) end as seconds
-    from int_checked_tasks
+    from attempts
     group by round_id, arm, is_real_build, lane_id
     window arm_trials as (partition by round_id, arm, is_real_build)
 ),

@@ -105,3 +105,12 @@ def test_real_builds_are_reported_and_compared_apart(ledger, tmp_path):
     assert ledger.compare("y", real_builds="only")["difference"][0] == 100
     rates = "from check_rates where grouped_by = 'all' and arm = 'y' order by is_real_build"
     assert ledger.sql(rates)["pass_rate"].to_list() == [1, 0]
+
+
+def test_runs_of_different_tasks_are_not_whole_trials(ledger, tmp_path):
+    for task in "ab":
+        write_run(tmp_path / "results" / task, [result(task, True)], arm="x")
+    ledger.ingest(tmp_path / "results")
+
+    counts = ledger.sql("select distinct trial_count, left_out_count from check_studies")
+    assert counts.rows() == [(0, 2)]

@@ -110,3 +110,5 @@ def test_tool_calls_and_tokens_leave_the_unknown_null(ledger):
     calls = ledger.sql("select arm, tool, is_failed from tool_calls order by seq").rows()
     assert calls == [("x", "grep", False), ("x", "make", True), ("x", "read", None)]
     assert ledger.sql("select input_tokens, cost_usd from token_usage").rows() == [(20, None)]
+    (usage,) = ledger.report_document("r1")["usage"]
+    assert (usage["call_count"], usage["failed_call_count"], usage["input_tokens"]) == (3, 1, 20)
