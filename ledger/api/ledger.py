@@ -19,6 +19,7 @@ class Ledger(Reading, Analysis, Corrections, Upkeep, Harness):
     """A ledger at `path`, else at `ROUNDLEDGER_PATH`, else at `data/ledger`.
 
     Each call sees the latest whole commit. `as_of`, a commit's number or head, goes back in time.
+    With `engine="spark"`, Spark answers questions: here, or at `remote`, such as `sc://host:15002`.
     """
 
     def list_tasks(self, **options: Any) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from ledger.engine.duck import DuckSession
+from ledger.engine.choice import Engine, on_duckdb
 from ledger.engine.session import Session, literal
 from ledger.errors import NotFoundError
 from ledger.store.snapshot import Snapshot
@@ -27,14 +27,19 @@ def require(name: str, known: Collection[str], what: str, where: str = "The ledg
 
 
 def round_session(
-    snapshot: Snapshot, round_id: str, as_of: int | str | None = None, *, or_retracted: bool = False
+    snapshot: Snapshot,
+    round_id: str,
+    as_of: int | str | None = None,
+    *,
+    or_retracted: bool = False,
+    engine: Engine = on_duckdb,
 ) -> Session:
     """A session that reads one round, which exists."""
-    session = DuckSession(snapshot, as_of, round_id)
+    session = engine(snapshot, as_of, round_id)
     if not session.tuples(f"select seq from sources where round_id = {literal(round_id)} limit 1"):
         where = "The ledger" if as_of is None else f"As of commit {as_of}, the ledger"
         require(
-            round_id, DuckSession(snapshot, as_of).values("round_id", "sources"), "round", where
+            round_id, engine(snapshot, as_of, None).values("round_id", "sources"), "round", where
         )
     if not or_retracted and (reason := retraction(session)):
         raise NotFoundError(

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Exit, Option, Typer
 from typer.core import TyperGroup
 
+from ledger.engine.choice import EngineName
 from ledger.version import VERSION
 
 TOPICS = {
@@ -45,10 +46,19 @@ app = Typer(
 
 LedgerPath = Annotated[
     str | None,
-    Option("--ledger", metavar="PATH", help="The ledger; else ROUNDLEDGER_PATH, else data/ledger."),
+    Option(
+        "--ledger",
+        metavar="PATH",
+        help="A folder or s3://BUCKET/PREFIX; else ROUNDLEDGER_PATH, else data/ledger.",
+    ),
 ]
 AsOf = Annotated[
     str | None, Option(metavar="COMMIT", help="Go back to a commit, by its number or its head.")
+]
+Engine = Annotated[EngineName, Option(help="What runs the views. Spark needs the extra `spark`.")]
+Remote = Annotated[
+    str | None,
+    Option(metavar="sc://HOST:PORT", help="A Spark Connect server; else Spark runs here."),
 ]
 Out = Annotated[
     Path | None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Exit, Option
 
 from ledger import Ledger
-from ledger.cli.app import AsOf, Format, LedgerPath, app
+from ledger.cli.app import AsOf, Engine, Format, LedgerPath, Remote, app
 from ledger.cli.output import say, show_page, show_table
 from ledger.reports.page import Page, Table
 
@@ -68,10 +68,14 @@ def ask(
         Option(help="What becomes of attempts where the check or the infrastructure broke."),
     ] = "exclude",
     as_of: AsOf = None,
+    engine: Engine = "duckdb",
+    remote: Remote = None,
     ledger: LedgerPath = None,
 ) -> "Comparison":
     options = {name: value for name, value in locals().items() if value is not None}
-    return Ledger(options.pop("ledger", None))._comparison(**options)
+    for name in ("ledger", "engine", "remote"):
+        options.pop(name, None)
+    return Ledger(ledger, engine=engine, remote=remote)._comparison(**options)
 
 
 def comparing(command: Callable[..., None]) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from ledger import Ledger, UsageError
-from ledger.cli.app import AnyRound, AsOf, Format, LedgerPath, Out, app
+from ledger.cli.app import AnyRound, AsOf, Engine, Format, LedgerPath, Out, Remote, app
 from ledger.cli.output import say, show_json, show_page, show_table, write
 from ledger.reports.page import Table, plural
 
@@ -33,6 +33,8 @@ def report(
     ] = None,
     as_of: AsOf = None,
     out: Out = None,
+    engine: Engine = "duckdb",
+    remote: Remote = None,
     ledger: LedgerPath = None,
 ) -> None:
     """Print the per-arm report of one round, or of all.
@@ -44,12 +46,13 @@ def report(
     from ledger.reports.protocol import round_report
     from ledger.reports.round_page import round_page
 
+    held = Ledger(ledger, engine=engine, remote=remote)
     if form == "html":
-        write(Ledger(ledger).report_html(round_id, as_of=as_of, baseline=baseline), out)
+        write(held.report_html(round_id, as_of=as_of, baseline=baseline), out)
         return
     if baseline is not None:
         raise UsageError("--baseline needs --format html. `roundledger compare` prints a verdict.")
-    session = Ledger(ledger)._session(as_of, round_id)
+    session = held._session(as_of, round_id)
     if form == "csv" or (form == "json" and round_id is None):
         show_table(table_of(session, overview_query(session)), form, out)
     elif round_id is None:
@@ -69,6 +72,8 @@ def sql(
     ] = "table",
     as_of: AsOf = None,
     out: Out = None,
+    engine: Engine = "duckdb",
+    remote: Remote = None,
     ledger: LedgerPath = None,
 ) -> None:
     """Query the views. A query cannot alter the ledger.
@@ -80,7 +85,7 @@ def sql(
 
     if form == "parquet" and out is None:
         raise UsageError("--format parquet needs --out FILE.")
-    session = read_only(Ledger(ledger)._session(as_of), query)
+    session = read_only(Ledger(ledger, engine=engine, remote=remote)._session(as_of), query)
     if out:
         outside_ledger(session, out)
     if out and form == "parquet":

@@ -8,27 +8,57 @@ import duckdb
 
 import queries
 from ledger.engine.duck import DuckSession
-from ledger.engine.session import literal
+from ledger.engine.session import Session, literal
 from ledger.errors import LedgerError
 
 ASKS_FOR_CATALOG = re.compile(
     r"\bshow\b|information_schema|duckdb_(views|tables|columns)|\bquery(_table)?\s*\(",
     re.IGNORECASE,
 )
+CAN_CALL_JAVA = {"reflect", "try_reflect", "java_method", "identifier"}
 
 
-def read_only(session: DuckSession, query: str) -> DuckSession:
-    try:
-        statements = session.connection.extract_statements(query)
-    except duckdb.Error as error:
-        raise LedgerError(f"The query failed. {error}") from error
-    if len(statements) != 1:
-        raise LedgerError(f"Give one query; this has {len(statements)} statements.")
-    if statements[0].type != duckdb.StatementType.SELECT and not is_pivot(statements[0]):
+def read_only(session: Session, query: str) -> Session:
+    if isinstance(session, DuckSession):
+        guard_duckdb(session, query)
+    else:
+        guard_spark(query)
+    return session
+
+
+def require_one_query(only_reads: list[bool]) -> None:
+    """Takes a verdict on each statement."""
+    if len(only_reads) != 1:
+        raise LedgerError(f"Give one query; this has {len(only_reads)} statements.")
+    if not only_reads[0]:
         raise LedgerError(
             "Only a query that reads is allowed, because a ledger is never altered. "
             "To change what counts, see `roundledger exclude`, `retract` and `rename-arm`."
         )
+
+
+def guard_spark(query: str) -> None:
+    """Spark is sent only what is printed from this parse, and its session opens no file by name."""
+    from sqlglot import exp
+
+    from ledger.engine.transpiling import parse
+
+    def only_reads(statement: exp.Expr) -> bool:
+        called = {function.name.lower() for function in statement.find_all(exp.Anonymous)}
+        writes = statement.find(exp.DML, exp.DDL, exp.Into, exp.Command)
+        return isinstance(statement, exp.Query) and not writes and not called & CAN_CALL_JAVA
+
+    require_one_query([only_reads(statement) for statement in parse(query)])
+
+
+def guard_duckdb(session: DuckSession, query: str) -> None:
+    try:
+        statements = session.connection.extract_statements(query)
+    except duckdb.Error as error:
+        raise LedgerError(f"The query failed. {error}") from error
+    require_one_query(
+        [each.type == duckdb.StatementType.SELECT or is_pivot(each) for each in statements]
+    )
     if ASKS_FOR_CATALOG.search(query):
         session.prepare(queries.catalog().values())
     # Some table functions write files, so a select alone is not safe.
@@ -38,7 +68,6 @@ def read_only(session: DuckSession, query: str) -> DuckSession:
         f"set allowed_paths = [{paths}]; set enable_external_access = false; "
         "set lock_configuration = true"
     )
-    return session
 
 
 def is_pivot(statement: duckdb.Statement) -> bool:

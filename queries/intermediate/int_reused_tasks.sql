@@ -12,7 +12,7 @@ with numbered as (
     where scenario = 'observed'
 ),
 
-common as (
+paired as (
     select
         numbered.pool_id,
         numbered.round_id,
@@ -21,8 +21,11 @@ common as (
         tasks_of_pair.difference
     from numbered
     inner join int_task_differences as tasks_of_pair on numbered.pair_id = tasks_of_pair.pair_id
-    qualify
-        count(*) over (partition by numbered.pool_id, tasks_of_pair.task_id) = numbered.round_count
+),
+
+common as (
+    select pool_id, round_id, round_count, task_id, difference from paired
+    qualify count(*) over (partition by pool_id, task_id) = round_count
 ),
 
 centred as (

@@ -27,7 +27,8 @@ cells as (
         regexp_replace(
             scored.dimension,
             '^(score|success|false_starts|searches|tool_calls|tokens|cost|patch_size)$',
-            '\1_dimension'
+            '\1_dimension',
+            'g'
         ) as metric,
         scored.points as amount, scored.max_points as max_value
     from outcomes

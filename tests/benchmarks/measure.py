@@ -61,10 +61,9 @@ def size_of(folder):
 
 def row(work, figure, against, target, unit="s", at_least=False):
     ratio = figure / against
-    is_met = ratio >= target if at_least else ratio <= target
-    goal = f"{'at least' if at_least else 'at most'} {target:g}"
+    goal, verdict = "none", ""
+    if target is not None:
+        goal = f"{'at least' if at_least else 'at most'} {target:g}"
+        verdict = "met" if (ratio >= target if at_least else ratio <= target) else "MISSED"
     figures = f"{figure:,.2f} / {against:,.2f} {unit}"
-    print(
-        f"| {work} | {figures} | {ratio:.2f} | {goal} | {'met' if is_met else 'MISSED'} |",
-        flush=True,
-    )
+    print(f"| {work} | {figures} | {ratio:.2f} | {goal} | {verdict} |", flush=True)

@@ -6,6 +6,7 @@ import os
 from os import PathLike
 from typing import TYPE_CHECKING
 
+from ledger.engine.choice import EngineName, choose
 from ledger.store.location import locate
 
 if TYPE_CHECKING:
@@ -19,7 +20,14 @@ AsOf = int | str | None
 
 
 class Base:
-    def __init__(self, path: StrPath | None = None) -> None:
+    def __init__(
+        self,
+        path: StrPath | None = None,
+        *,
+        engine: EngineName = "duckdb",
+        remote: str | None = None,
+    ) -> None:
+        self._engine = choose(engine, remote)
         self._location = locate(path)
         self._is_named = bool(path or os.environ.get("ROUNDLEDGER_PATH"))
 
@@ -37,11 +45,10 @@ class Base:
 
     def _session(self, as_of: AsOf = None, round_id: str | None = None) -> Session:
         from ledger.api.lookup import round_session
-        from ledger.engine.duck import DuckSession
 
         if round_id is None:
-            return DuckSession(self._snapshot(), as_of)
-        return round_session(self._snapshot(), round_id, as_of)
+            return self._engine(self._snapshot(), as_of, None)
+        return round_session(self._snapshot(), round_id, as_of, engine=self._engine)
 
 
 def frame(rows: list[Row]) -> pl.DataFrame:

@@ -39,24 +39,27 @@ class Reading(Base):
     def log(self) -> pl.DataFrame:
         """The commits, newest first."""
         from ledger.api.history import log
+        from ledger.engine.duck import DuckSession
 
-        return frame(log(self._session()))
+        return frame(log(DuckSession(self._snapshot())))
 
     def export(
         self, round_id: str | None = None, *, out: StrPath, public: bool = False, as_of: AsOf = None
     ) -> pl.DataFrame:
         """Write a round's files under the folder `out`, or the whole ledger as JSONL."""
         from ledger.api import exporting, lookup
+        from ledger.engine.duck import DuckSession
 
         if round_id is None:
             if public:
                 raise UsageError("--public needs a round; an export of the whole ledger holds all.")
-            return frame(exporting.export_ledger(self._session(as_of), Path(out)))
+            return frame(exporting.export_ledger(DuckSession(self._snapshot(), as_of), Path(out)))
         session = lookup.round_session(self._snapshot(), round_id, as_of, or_retracted=True)
         return frame(exporting.export_round(session, Path(out), public))
 
     def export_views(self, out: StrPath, *, as_of: AsOf = None) -> None:
         """Write a DuckDB database with every view, or a script if `out` ends in `.sql`."""
         from ledger.api.exporting import export_views
+        from ledger.engine.duck import DuckSession
 
-        export_views(self._session(as_of), Path(out))
+        export_views(DuckSession(self._snapshot(), as_of), Path(out))

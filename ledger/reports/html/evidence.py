@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from ledger.engine.session import Row, Session
 from ledger.reports.page import Table
 from ledger.reports.round_page import score_table
@@ -24,17 +26,21 @@ def scores(session: Session, is_one_round: bool) -> Table:
 
 def flags(session: Session) -> list[Row]:
     """A row for each kind of flag, with its findings. Severities sort from the gravest."""
-    return session.rows("""
-        select
-            flag,
-            severity,
-            count(distinct round_id) as round_count,
-            list(evidence_flags order by round_id desc, lane_id, task_id, line_no, detail)
-                as findings
-        from evidence_flags
-        group by flag, severity
-        order by severity, flag
-    """)
+    kinds: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in session.rows(
+        "select * from evidence_flags "
+        "order by severity, flag, round_id desc, lane_id, task_id, line_no, detail"
+    ):
+        kinds[row["flag"], row["severity"]].append(row)
+    return [
+        {
+            "flag": flag,
+            "severity": severity,
+            "round_count": len({row["round_id"] for row in findings}),
+            "findings": findings,
+        }
+        for (flag, severity), findings in kinds.items()
+    ]
 
 
 def exclusions(session: Session) -> list[Row]:

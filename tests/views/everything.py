@@ -1,0 +1,84 @@
+"""Fill a ledger so that every view has rows."""
+
+from pathlib import Path
+
+from tests.conftest import ROOT
+from tests.events import assigned, checked, event, jsonl, judged, record, reported
+
+REAL_ROUND = ROOT.parent / "shared" / "rounds" / "real-world-v2"
+ODD_NAME = "it's a \\d ${name} é"
+
+
+def fill(ledger):
+    ledger.ingest(ROOT / "data" / "rounds")
+    if REAL_ROUND.is_dir():
+        ledger.ingest(REAL_ROUND)
+    record(ledger, *study("study-1"), *study("study-2"))
+    record(ledger, *misconduct(), reported("a", "bad", false_start_count="many"), problems=2)
+    for lines in ([tick(1)], [tick(30), tick(5)]):
+        ledger.ingest(written(ledger, "r1/event-streams/b.jsonl", lines).parent.parent)
+    blind_map = {"aliases": [{"alias": "lane-x", "lane_id": "a"}]}
+    ledger.ingest(written(ledger, "r1/operator-only/blind-map.json", [blind_map]).parent.parent)
+    ledger.ingest(written(ledger, "a.jsonl", transcript()), round_id="r1", lane_id="a")
+
+    ledger.exclude("sample-03", lane_id="tool-1", reason=ODD_NAME)
+    ledger.rename_arm("aided", ODD_NAME, round_id="r1", reason="clearer")
+    ledger.retract("sample-12", reason="a trial")
+    ledger.synonym("pondering", "search")
+    ledger.tag("sample-01", "pilot", "first")
+
+
+def study(round_id):
+    yield event("round_opened", round_id, design="independent", baseline="plain")
+    for task_no, task_id in enumerate(("parse", "build", "ship")):
+        where = {"round_id": round_id, "task_id": task_id}
+        yield event("answer_key", expected_files=["a.py"], **where)
+        for lane_no, lane_id in enumerate(("plain-1", "plain-2", "keen-1", "keen-2")):
+            passed = lane_no > task_no
+            yield assigned(lane_id, lane_id[:-2], round_id=round_id)
+            yield checked(
+                lane_id,
+                passed=passed,
+                agent_seconds=1.5 * lane_no,
+                failure_classes=[] if passed else ["syntax"],
+                files_changed=["./a.py", "src\\b.py"],
+                **where,
+            )
+            yield event("token_usage", lane_id=lane_id, input_tokens=9, cost_usd=0.25, **where)
+
+
+def misconduct():
+    yield from (assigned("a", "aided"), assigned("b", "control"), assigned("silent", "control"))
+    yield event("lane_finished", lane_id="a", agent_seconds=3.5, exit_code=0, timed_out=False)
+    yield event("workspace_prepared", lane_id="b", repo_id="shop", path="/ws/b/shop")
+    yield event("tool_call", lane_id="a", tool="shell", command="cat ../operator-only/key.json\n")
+    yield event("tool_call", lane_id="a", tool="read", files=["/ws/b/shop/x.py"])
+    claims = {"files_opened": ["unseen.py"], "tests_or_commands_run": ["pytest passed"]}
+    yield reported("a", "fix", final_state="success", **claims)
+    yield reported("b", "fix", final_state="failed")
+    yield event("lane_reported", lane_id="silent", has_testimony=False)
+    yield reported("a", "off-scale", scores={"proof": 99}, dimension_max=4)
+    yield judged("lane-x", "fix", final_state="failed")
+
+
+def tick(second):
+    return {"type": "pondering", "ts": f"2025-05-01T09:00:{second:02}.5Z"}
+
+
+def transcript():
+    call = {"type": "tool_use", "id": "c1", "name": "Bash", "input": {"command": "ls"}}
+    answer = {"type": "tool_result", "tool_use_id": "c1", "is_error": False}
+    message = {"id": "m1", "content": [call], "usage": {"input_tokens": 2, "output_tokens": 1}}
+    return [
+        {"type": "system", "subtype": "init", "session_id": "s1", "model": "big"},
+        {"type": "assistant", "session_id": "s1", "message": message},
+        {"type": "user", "session_id": "s1", "message": {"content": [answer]}},
+        {"type": "result", "session_id": "s1", "total_cost_usd": 0.5},
+    ]
+
+
+def written(ledger, name, lines):
+    path = Path(ledger.path).parent / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(jsonl(lines))
+    return path
