@@ -11,12 +11,17 @@ from typing import TextIO
 import queries
 from ingest.readers import archive
 from ingest.readers.protocol_folder import OPERATOR_ONLY
+from ledger.engine.duck import DuckSession
 from ledger.engine.session import Row, Session, literal
 from ledger.errors import LedgerError, UsageError
 from ledger.store import replay
 from ledger.store.snapshot import SHELVES
 
 HOLDING_A_KEY = "stored_facts where kind = 'answer_key' or (body ->> 'is_operator_only') = 'true'"
+BUCKET_NOTE = """\
+-- The files are in a bucket, and this script holds no credentials. Before it, load DuckDB's httpfs
+-- extension and run `create secret (type s3, ...)` with your keys, region and endpoint.
+"""
 
 
 def round_files(session: Session, public: bool = False) -> dict[str, bytes]:
@@ -58,13 +63,15 @@ def export_ledger(session: Session, out: Path) -> list[Row]:
     return [{"source_path": item.entry.path, "size_bytes": item.entry.stored_size} for item in held]
 
 
-def export_views(session: Session, out: Path) -> None:
+def export_views(session: DuckSession, out: Path) -> None:
     """A `.sql` script reads the ledger's present files. A database holds a copy of the rows."""
     statements = [view.statement for view in queries.catalog().values()]
     outside_ledger(session, out)
     if out.suffix == ".sql" or str(out) == "-":
         with text_file(out) as file:
             file.write(f"-- Roundledger's views as of commit {session.commit.commit_no}.\n")
+            if not session.snapshot.location.on_disk:
+                file.write(BUCKET_NOTE)
             file.write("\n\n".join([*session.shelf_statements, *statements]) + "\n")
         return
     with replacing(out) as draft:
@@ -78,7 +85,9 @@ def export_views(session: Session, out: Path) -> None:
 
 def outside_ledger(session: Session, out: Path) -> None:
     location = session.snapshot.location
-    if str(out) != "-" and out.resolve().is_relative_to(location.uri):
+    if out.parts[:1] == ("s3:",):
+        raise UsageError("--out must be on this machine. `roundledger copy` writes to a bucket.")
+    if str(out) != "-" and any(map(out.resolve().is_relative_to, location.on_disk)):
         raise UsageError(f"{out} is inside the ledger at {location}. Choose another --out.")
 
 

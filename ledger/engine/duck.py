@@ -25,6 +25,7 @@ class DuckSession(Session):
         self.database = duckdb.connect(
             config={"autoinstall_known_extensions": False, "python_enable_replacements": False}
         )
+        snapshot.location.mount(self.database, {file.name: file.size for file in snapshot.files})
         # Unlike the first connection, a cursor never draws a progress bar on standard output.
         self.connection = self.database.cursor()
         self.connection.execute(
@@ -59,7 +60,8 @@ class DuckSession(Session):
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
-            yield
+            with self.snapshot.location.explained():
+                yield
         except duckdb.Error as error:
             if "shelf=" in str(error) or "Thrift" in str(error) or "ZSTD" in str(error):
                 raise self._damaged(error) from error

@@ -19,8 +19,8 @@ from ledger.store.chain import Stored
 from ledger.store.compaction import FILES_PER_TIER, compact, crowded_tiers
 from ledger.store.holdings import Holdings
 from ledger.store.intake import Intake, Progress
-from ledger.store.location import Location
-from ledger.store.snapshot import SHELVES, Commit, RaceLostError, Snapshot, create, exists
+from ledger.store.location import Location, writing
+from ledger.store.snapshot import Commit, RaceLostError, Snapshot, create, data_names, exists
 
 if TYPE_CHECKING:
     from ledger.store.writer import Draft
@@ -49,7 +49,10 @@ def append(
     round_ids = {source.round_id for source in sources}
     for attempt in range(ATTEMPTS):
         try:
-            with location.turn() if sources else nullcontext():
+            with (
+                writing(location, "What it held is whole."),
+                location.turn() if sources else nullcontext(),
+            ):
                 snapshot = Snapshot(location) if exists(location) else None
                 holdings = Holdings(DuckSession(snapshot) if snapshot else None, round_ids)
                 intake = Intake(holdings, revise, keep_secrets)
@@ -67,16 +70,11 @@ def append(
                 return Appended(last, intake, draft, snapshot)
         except RaceLostError:
             time.sleep(random.uniform(0, 0.05 * min(attempt + 1, 20)))
-        except (OSError, DeltaError) as error:
-            raise LedgerError(
-                f"Cannot write to {location}: {getattr(error, 'strerror', None) or error}. What it "
-                "held is whole. Once that is mended, the same command finishes the job."
-            ) from error
     raise LedgerError(f"Other writers kept {location} busy. Nothing was stored; try again.")
 
 
 def start(location: Location) -> Snapshot:
-    if any(location.names(f"shelf={shelf}") for shelf in SHELVES):
+    if data_names(location):
         if exists(location):
             raise RaceLostError
         raise DamagedError(f"{location} has data files but no log. Restore it from a copy.")

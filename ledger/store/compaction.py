@@ -10,10 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from urllib.parse import unquote
 
 from ledger.errors import DamagedError
 from ledger.store.chain import sha256
-from ledger.store.snapshot import SHELVES, DataFile, NewFile, RaceLostError, Snapshot
+from ledger.store.snapshot import DataFile, NewFile, RaceLostError, Snapshot, data_names
 
 TIERS = (64 << 10, 512 << 10, 3 << 20)
 """Files are merged with others of about their size, so a row is rewritten only a few times."""
@@ -75,11 +76,11 @@ def sweep(snapshot: Snapshot) -> int:
         return 0
     location = snapshot.location
     then = Snapshot(location).table
-    then.load_as_version(old[0].version)
+    with location.explained():
+        then.load_as_version(old[0].version)
     in_use = {file.name for file in snapshot.files}
-    in_use |= {"/".join(uri.split("/")[-2:]) for uri in then.file_uris()}
-    present = {f"shelf={s}/{name}" for s in SHELVES for name in location.names(f"shelf={s}")}
-    unused = {name for commit in old for name in commit.files} & present - in_use
+    in_use |= {"/".join(unquote(uri).split("/")[-2:]) for uri in then.file_uris()}
+    unused = {name for commit in old for name in commit.files} & data_names(location) - in_use
     for name in unused:
         location.remove(name)
     return len(unused)

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ledger.errors import LedgerError
+from ledger.errors import LedgerError, UsageError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 DEFAULT = "data/ledger"
 LOG = "_delta_log"
@@ -18,9 +23,72 @@ UNUSABLE_IN_PATH = re.compile(r"[\[\]|*?^\\\x00-\x1f\x7f\ud800-\udfff]|%[0-9a-fA
 """deltalake fails on these, or DuckDB takes them for a pattern."""
 
 
-class Location:
-    """A local folder. Names are relative to it, with forward slashes."""
+class Location(ABC):
+    """A folder or a bucket. Names are relative to it, with forward slashes."""
 
+    name: str
+    """As the user gave it."""
+    uri: str
+
+    def __str__(self) -> str:
+        return self.name
+
+    def uri_of(self, name: str) -> str:
+        return f"{self.uri}/{name}"
+
+    @abstractmethod
+    def names(self, folder: str) -> list[str]: ...
+
+    @abstractmethod
+    def has(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def read(self, name: str) -> bytes: ...
+
+    @abstractmethod
+    def write(self, name: str, content: bytes | memoryview) -> None:
+        """The file will last, under its name, when this returns."""
+
+    @abstractmethod
+    def replace(self, name: str, content: bytes) -> None:
+        """Like `write`, but a reader sees the old content or the new, and never a part."""
+
+    @abstractmethod
+    def create(self, name: str, content: bytes) -> bool:
+        """Like `replace`, but only if the name is free. Says whether it was."""
+
+    @abstractmethod
+    def move(self, name: str, new_name: str) -> None: ...
+
+    @abstractmethod
+    def sync(self, name: str) -> None:
+        """Make a file last that another library wrote."""
+
+    @abstractmethod
+    def remove(self, name: str) -> None: ...
+
+    @abstractmethod
+    def turn(self) -> AbstractContextManager[None]:
+        """Get ready to write."""
+
+    @property
+    def on_disk(self) -> list[Path]:
+        """What it takes up of this machine's disk."""
+        return []
+
+    def delta_options(self) -> dict[str, str] | None:
+        """What deltalake needs besides the URI."""
+        return None
+
+    def mount(self, database: DuckDBPyConnection, sizes: Mapping[str, int]) -> None:  # noqa: B027
+        """Let DuckDB read the files that have these names and sizes."""
+
+    def explained(self) -> AbstractContextManager[None]:
+        """Put a library's failure to get here in our own words."""
+        return nullcontext()
+
+
+class Folder(Location):
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.name = str(path)
         self.folder = Path(path).expanduser().resolve()
@@ -33,11 +101,9 @@ class Location:
         if self.folder.is_file():
             raise LedgerError(f"{self.name} is a file, and a ledger is a folder. Choose another.")
 
-    def __str__(self) -> str:
-        return self.name
-
-    def uri_of(self, name: str) -> str:
-        return f"{self.uri}/{name}"
+    @property
+    def on_disk(self) -> list[Path]:
+        return [self.folder]
 
     def names(self, folder: str) -> list[str]:
         path = self.folder / folder
@@ -50,7 +116,6 @@ class Location:
         return (self.folder / name).read_bytes()
 
     def write(self, name: str, content: bytes | memoryview) -> None:
-        """The file is on disk, under its name, when this returns."""
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -61,10 +126,22 @@ class Location:
         self.sync(name)
 
     def replace(self, name: str, content: bytes) -> None:
-        """Like `write`, but a reader sees the old content or the new, and never a part."""
         draft = f"{name}.{os.urandom(6).hex()}"
         self.write(draft, content)
         self.move(draft, name)
+
+    def create(self, name: str, content: bytes) -> bool:
+        draft, path = f"_draft.{os.urandom(6).hex()}", self.folder / name
+        self.write(draft, content)
+        try:
+            path.parent.mkdir(exist_ok=True)
+            path.hardlink_to(self.folder / draft)
+        except FileExistsError:
+            return False
+        finally:
+            self.remove(draft)
+        self.sync(name)
+        return True
 
     def move(self, name: str, new_name: str) -> None:
         old, new = self.folder / name, self.folder / new_name
@@ -113,7 +190,30 @@ def flush(*paths: Path) -> None:
 
 
 def locate(path: str | os.PathLike[str] | None) -> Location:
-    return Location(path or os.environ.get("ROUNDLEDGER_PATH") or DEFAULT)
+    name = os.fspath(path or os.environ.get("ROUNDLEDGER_PATH") or DEFAULT)
+    # One slash will do, because pathlib makes one of two.
+    if name.lower().startswith("s3:/"):
+        from ledger.store.bucket import bucket_at
+
+        return bucket_at(name)
+    if (scheme := name.partition("://")[0]) != name and scheme.isalnum():
+        raise UsageError(f"A ledger is a folder or s3://BUCKET/PREFIX; {scheme}:// is neither.")
+    return Folder(name)
+
+
+@contextmanager
+def writing(location: Location, state: str = "") -> Iterator[None]:
+    """Explain a failure to write. `state` is a sentence on what became of the ledger."""
+    from deltalake.exceptions import DeltaError
+
+    try:
+        yield
+    except LedgerError:
+        raise
+    except (OSError, DeltaError) as error:
+        cause = f"Cannot write to {location}: {getattr(error, 'strerror', None) or error}."
+        remedy = "Once that is mended, the same command finishes the job."
+        raise LedgerError(" ".join(filter(None, [cause, state, remedy]))) from error
 
 
 def log_name(version: int) -> str:

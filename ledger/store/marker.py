@@ -13,6 +13,8 @@ from ledger.store import log
 from ledger.store.location import Location, log_name
 
 NAME = "_acknowledged"
+COPYING = "_copying"
+"""Stands in a ledger for as long as `copy` has more to bring."""
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,12 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import groupby
 
-from deltalake.exceptions import DeltaError
-
 from ledger.engine.duck import DuckSession
 from ledger.errors import DamagedError, LedgerError, NotFoundError
 from ledger.store import append, replay
 from ledger.store.chain import GENESIS, next_head
 from ledger.store.intake import Progress
-from ledger.store.location import Location
+from ledger.store.location import Location, writing
 from ledger.store.replay import Shelved
 from ledger.store.snapshot import Snapshot, exists
 
@@ -43,20 +41,14 @@ def rebuild(
     left_out = matching({name_of(item) for item in held}, without)
     commits = by_commit([item for item in held if name_of(item) not in left_out])
     head = head_of(commits)
-    try:
-        with target.turn():
-            built = claim(target, head)
-            for position in range(built.last.commit_no, len(commits)):
-                if progress:
-                    progress(position, len(commits))
-                append.commit(built, replay.contents(session, commits[position]))
-                built = Snapshot(target)
-            target.remove(UNFINISHED)
-    except (OSError, DeltaError) as error:
-        raise LedgerError(
-            f"Cannot write to {target}: {getattr(error, 'strerror', None) or error}. Once that is "
-            "mended, the same command finishes the job."
-        ) from error
+    with writing(target), target.turn():
+        built = claim(target, head)
+        for position in range(built.last.commit_no, len(commits)):
+            if progress:
+                progress(position, len(commits))
+            append.commit(built, replay.contents(session, commits[position]))
+            built = Snapshot(target)
+        target.remove(UNFINISHED)
     return Rebuilt(built.last.commit_no, built.last.head, sorted(left_out))
 
 

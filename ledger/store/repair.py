@@ -9,7 +9,7 @@ from ledger.errors import DamagedError
 from ledger.store import log, marker
 from ledger.store.location import Location, log_name
 from ledger.store.log import LogFile
-from ledger.store.snapshot import SHELVES, Snapshot, absent, exists, refuse_newer
+from ledger.store.snapshot import Snapshot, absent, data_names, exists, refuse_newer
 
 ASIDE = "_set_aside"
 
@@ -57,8 +57,7 @@ def unusable(location: Location, kept: int, torn: LogFile | None) -> Iterator[st
     if log.torn_checkpoint(location) or max(checkpoints, default=-1) >= kept:
         yield from filter(location.has, [log.LAST_CHECKPOINT, *checkpoints.values()])
     if not kept:
-        for folder in (f"shelf={shelf}" for shelf in SHELVES):
-            yield from (f"{folder}/{name}" for name in location.names(folder))
+        yield from sorted(data_names(location))
     if torn:
         yield torn.name
 

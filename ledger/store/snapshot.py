@@ -78,10 +78,10 @@ class NewFile:
 
 class Snapshot:
     def __init__(self, location: Location) -> None:
-        if not exists(location):
+        if not (versions := log.versions(location)):
             raise absent(location)
         self.location = location
-        version = log.versions(location)[-1]
+        version = versions[-1]
         self.log_file = log.read(location, version)
         refuse_newer(location, self.log_file.ours)
         if torn := self.log_file.name if self.log_file.is_torn else log.torn_checkpoint(location):
@@ -91,7 +91,10 @@ class Snapshot:
             )
         self.last = self._commit_of(self.log_file.ours, version)
         try:
-            self.table = DeltaTable(location.uri, version=version)
+            with location.explained():
+                self.table = DeltaTable(location.uri, version, location.delta_options())
+        except LedgerError:
+            raise
         except (DeltaError, OSError) as error:
             raise self._damaged(f"its log cannot be read ({error})") from error
 
@@ -148,11 +151,20 @@ class Snapshot:
         ]
         actions += [RemoveAction(f.name, False, now, f.size, {"shelf": f.shelf}) for f in removed]
         try:
-            self.table.create_write_transaction(
-                actions, "append", self.table.schema(), ["shelf"], commit_properties=once(commit)
-            )
+            with self.location.explained():
+                self.table.create_write_transaction(
+                    actions,
+                    "append",
+                    self.table.schema(),
+                    ["shelf"],
+                    commit_properties=once(commit),
+                )
         except CommitFailedError as error:
-            raise RaceLostError(str(error)) from error
+            if not self.location.has(log_name(commit.version)):
+                raise
+            # A request that is sent again, because its answer was lost, loses the race to itself.
+            if log.read(self.location, commit.version).ours != vars(commit):
+                raise RaceLostError(str(error)) from error
         written = [log_name(commit.version)]
         if self.location.has(checkpoint := log.checkpoint_name(commit.version)):
             written += [checkpoint, *filter(self.location.has, [log.LAST_CHECKPOINT])]
@@ -192,24 +204,32 @@ def exists(location: Location) -> bool:
     return bool(log.versions(location))
 
 
+def data_names(location: Location) -> set[str]:
+    """The data files that are there, whether committed or not."""
+    folders = (f"shelf={shelf}" for shelf in SHELVES)
+    return {f"{folder}/{name}" for folder in folders for name in location.names(folder)}
+
+
 def create(location: Location) -> None:
     from deltalake import Schema
 
     from ledger.store.parquet import TABLE
 
     try:
-        DeltaTable.create(
-            location.uri,
-            Schema.from_arrow(TABLE),
-            partition_by=["shelf"],
-            name="roundledger",
-            configuration={
-                "delta.appendOnly": "true",
-                "delta.enableExpiredLogCleanup": "false",
-                "delta.dataSkippingStatsColumns": "round_id,commit_no",
-            },
-            commit_properties=once(stamped(Commit(), 0, [])),
-        )
+        with location.explained():
+            DeltaTable.create(
+                location.uri,
+                Schema.from_arrow(TABLE),
+                partition_by=["shelf"],
+                name="roundledger",
+                configuration={
+                    "delta.appendOnly": "true",
+                    "delta.enableExpiredLogCleanup": "false",
+                    "delta.dataSkippingStatsColumns": "round_id,commit_no",
+                },
+                storage_options=location.delta_options(),
+                commit_properties=once(stamped(Commit(), 0, [])),
+            )
     except DeltaError as error:
         if exists(location):
             raise RaceLostError(str(error)) from error

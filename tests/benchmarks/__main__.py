@@ -10,8 +10,10 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from data.generator import write_round
+from tests.benchmarks.bucket import bucket
 from tests.benchmarks.inspect_logs import inspect
 from tests.benchmarks.measure import baseline, best, fresh, ours, row, run, size_of
+from tests.benchmarks.spark import spark
 
 ROUNDS, LANES, EVENTS_PER_LANE = 200, 7, 715
 EVENTS = ROUNDS * LANES * EVENTS_PER_LANE
@@ -138,7 +140,10 @@ def fragments(work):
         row(f"{title} after 1,000 ingests / after one", apart.seconds, together.seconds, 1.5)
 
 
-PARTS = {part.__name__: part for part in (startup, ingest, report, scale, fragments, inspect)}
+PARTS = {
+    part.__name__: part
+    for part in (startup, ingest, report, scale, fragments, bucket, spark, inspect)
+}
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)

@@ -20,10 +20,10 @@ ROUND = SAMPLES / "sample-01"
 PAUSING_INGEST = """
 import signal, sys
 from ledger import Ledger
-from ledger.store.location import Location
+from ledger.store.location import Folder
 
 path, source, method, part = sys.argv[1:]
-real = getattr(Location, method)
+real = getattr(Folder, method)
 
 def pause(location, name, *rest):
     if part in name:
@@ -33,7 +33,7 @@ def pause(location, name, *rest):
         signal.pause()
     return real(location, name, *rest)
 
-setattr(Location, method, pause)
+setattr(Folder, method, pause)
 Ledger(path).ingest(source)
 """
 

@@ -13,11 +13,11 @@ WRITER = """
 import contextlib, sys
 import ledger.api.ingesting, ledger.store.writer
 from ledger import Ledger
-from ledger.store.location import Location
+from ledger.store.location import Folder
 
 path, lock, *sources = sys.argv[1:]
 if lock == "without the lock":
-    Location.turn = lambda location: contextlib.nullcontext()
+    Folder.turn = lambda location: contextlib.nullcontext()
 print("ready", flush=True)
 sys.stdin.read()
 print(Ledger(path).ingest(*sources).appended)

@@ -95,7 +95,7 @@ class Harness(Ingestion):
             jobs=jobs,
             seed=seed,
             isolate=isolate,
-            also_hidden=[Path(self._location.uri)],
+            also_hidden=self._location.on_disk,
             tell=tell,
         )
         return self.ingest(prepared.root)

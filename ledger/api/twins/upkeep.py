@@ -13,6 +13,7 @@ from ledger.store.location import locate
 if TYPE_CHECKING:
     import polars as pl
 
+    from ledger.store.copying import Copied
     from ledger.store.findings import Verification
     from ledger.store.rebuilding import Rebuilt
 
@@ -49,6 +50,19 @@ class Upkeep(Base):
             raise UsageError("--out cannot be empty.")
         patterns = [without] if isinstance(without, str) else without
         return rebuild(self._snapshot(), locate(out), patterns, progress)
+
+    def copy(
+        self, destination: StrPath, *, progress: Callable[[int, int], None] | None = None
+    ) -> Copied:
+        """Copy the ledger to a folder or a bucket, or bring an earlier copy up to date.
+
+        The result has the copy's `commit` and `head`, and how many data `files` were sent.
+        """
+        from ledger.store.copying import copy
+
+        if not str(destination):
+            raise UsageError("The destination cannot be empty.")
+        return copy(self._location, locate(destination), progress or (lambda done, total: None))
 
     def compact(self) -> tuple[int, int]:
         """Merge small files and delete those merged over an hour ago. Returns how many of each."""

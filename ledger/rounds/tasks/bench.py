@@ -112,7 +112,7 @@ class Bench:
             note.unlink()
 
     def run(self, trials: Sequence[Trial], on_trial: Callable[[], None] = lambda: None) -> None:
-        secrets = [*self.corpus.secrets(), self.options.results, Path(self.ledger._location.uri)]
+        secrets = [*self.corpus.secrets(), self.options.results, *self.ledger._location.on_disk]
         attempts = AttemptRunner(
             self.runner, self.options, [*secrets, workshop()], not self.is_validating
         )

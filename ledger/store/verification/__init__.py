@@ -31,9 +31,10 @@ def verify(
     faults = [*history.walk(), *history.against(acknowledged)]
     if refusal and not faults:
         faults.append(Fault(history.last.commit_no, None, refusal))
-    if location.has(UNFINISHED):
-        cause = "a rebuild into this ledger was interrupted; the same command finishes it"
-        faults.append(Fault(history.last.commit_no, UNFINISHED, cause))
+    for name, job in ((UNFINISHED, "rebuild"), (marker.COPYING, "copy")):
+        if location.has(name):
+            cause = f"a {job} into this ledger was interrupted; the same command finishes it"
+            faults.append(Fault(history.last.commit_no, name, cause))
 
     census = Census(location, history)
     faults += census.take()

@@ -1,0 +1,29 @@
+"""A ledger in S3-compatible object storage. A ledger in a folder imports none of this."""
+
+from __future__ import annotations
+
+import re
+from importlib.util import find_spec
+
+from ledger.errors import LedgerError, UsageError
+from ledger.store.location import Location
+
+ADDRESS = re.compile(r"(?i:s3)://?([\w-][\w.-]*)((?:/(?!\.\.?(?:/|$))[\w.=-]+)*)/?", re.ASCII)
+"""Characters that no library escapes, so that all of them mean the same objects."""
+
+
+def bucket_at(address: str) -> Location:
+    if not (found := ADDRESS.fullmatch(address)):
+        # It is not repeated, since someone may have put a key in it.
+        raise UsageError(
+            "A ledger in a bucket is named s3://BUCKET/PREFIX, in letters, digits and - _ . = /. "
+            "Credentials belong in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+        )
+    if not (find_spec("obstore") and find_spec("fsspec")):
+        raise LedgerError(
+            f"{address} needs support for object storage, which is not installed. "
+            "Add it with: pip install 'roundledger[s3]'"
+        )
+    from ledger.store.bucket.objects import Bucket
+
+    return Bucket(found[1], found[2].lstrip("/"))
