@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import shutil
+import warnings
 from typing import cast
 
 from pyspark.errors import PySparkException
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 
 from ledger.errors import LedgerError, UsageError
 
@@ -33,10 +34,20 @@ ON_ONE_MACHINE = {
 
 def open_spark(remote: str | None) -> SparkSession:
     """A Spark session whose views and settings are its own."""
+    # PySpark imports pandas and complains of its version. Our results travel as Arrow.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     spark = connect(remote) if remote else start()
     for name, value in EVERYWHERE.items():
         spark.conf.set(name, value)
     return spark
+
+
+def checkpoint(rows: DataFrame) -> DataFrame:
+    """Keep the rows on the executors. A cache would keep their plan too, which grows by layer."""
+    # Spark Connect ties a checkpoint to the thread's active session, and has no public setter.
+    if thread := getattr(rows.sparkSession, "_active_session", None):
+        thread.session = rows.sparkSession
+    return rows.localCheckpoint()
 
 
 def start() -> SparkSession:
@@ -74,4 +85,4 @@ def connect(remote: str) -> SparkSession:
                 f"No Spark Connect server answers at {address.endpoint}. "
                 "Check --remote, and that the server is running."
             ) from None
-    return cast(SparkSession, RemoteSession(address))
+    return cast(SparkSession, RemoteSession.Builder().channelBuilder(address).create())

@@ -15,7 +15,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 
 import queries
-from ledger.engine.cluster import open_spark
+from ledger.engine.cluster import checkpoint, open_spark
 from ledger.engine.session import Session
 from ledger.engine.transpiling import to_spark
 from ledger.errors import LedgerError
@@ -57,8 +57,7 @@ class SparkSession(Session):
     def _create(self, view: queries.View, select: str) -> None:
         with self._explained():
             rows = self._plan(select)
-            # A cache would keep the plan, which doubles with each layer. A checkpoint cuts it.
-            (rows if view.is_large else rows.localCheckpoint()).createTempView(view.name)
+            (rows if view.is_large else checkpoint(rows)).createTempView(view.name)
 
     def _result(self, query: str) -> pa.Table:
         self.prepare(queries.needed_by(query))

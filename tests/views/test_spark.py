@@ -186,7 +186,7 @@ def test_anything_but_one_portable_query_is_refused(samples, query, message):
         Ledger(samples.path, engine="spark").sql(query.format(path=samples.path))
 
 
-def test_the_command_runs_through_spark_connect(samples, cli, connect_server):
+def test_spark_connect_serves_the_command_and_several_sessions(samples, cli, connect_server):
     query = "select round_id, created_at, design from stg_rounds order by round_id"
     asked = ("sql", query, "--format", "json", "--ledger", samples.path)
     remote = ("--engine", "spark", "--remote", connect_server)
@@ -198,6 +198,10 @@ def test_the_command_runs_through_spark_connect(samples, cli, connect_server):
     assert failed.returncode == 1
     assert "The query failed" in failed.stderr
     assert len(failed.stderr.splitlines()) == 1
+
+    held = Ledger(samples.path, engine="spark", remote=connect_server)
+    count = "select count(*) from sources"
+    assert held.sql(count).rows() == held.sql(count).rows() == samples.sql(count).rows()
 
 
 def test_a_remote_that_does_not_answer_is_named_without_its_token(samples, cli, unused_port):
