@@ -22,7 +22,7 @@ lint: $(INSTALLED)
 # It has an environment of its own, since the tools that we compare with pin other versions.
 bench:
 	$(PYTHON) -m venv .venv/bench
-	.venv/bench/bin/python -m pip install --quiet --editable '.[bench,s3,spark]'
+	.venv/bench/bin/python -m pip install --quiet --editable '.[bench,s3-test,spark]'
 	.venv/bench/bin/python -m tests.benchmarks $(PARTS)
 
 # Rewrites the pages of docs/ that are generated from the code.
