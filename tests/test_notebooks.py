@@ -134,5 +134,5 @@ def test_lab_falls_back_on_the_samples_only_if_no_ledger_was_named(launch):
 def test_lab_says_how_to_install_jupyterlab(monkeypatch):
     monkeypatch.setitem(sys.modules, "jupyterlab", None)
 
-    with pytest.raises(LedgerError, match=r"roundledger\[notebooks\]"):
+    with pytest.raises(LedgerError, match=r"\.\[notebooks\]"):
         lab.lab()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from inspect import getdoc
 from io import TextIOWrapper
 
 from ledger.cli import (  # noqa: F401 - these add the commands
@@ -34,7 +35,7 @@ def main() -> None:
     sys.setswitchinterval(0.0002)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    keep_only_the_command(sys.argv[1:2])
+    build_only_what_is_asked(sys.argv[1:])
     try:
         status = run()
         sys.stdout.flush()
@@ -59,11 +60,9 @@ def run() -> int:
     return 0
 
 
-def keep_only_the_command(named: list[str]) -> None:
-    """Typer builds every command before it runs one, which takes as long as `emit` does."""
-    chosen = [
-        command
-        for command in app.registered_commands
-        if [command.name or getattr(command.callback, "__name__", "").replace("_", "-")] == named
-    ]
-    app.registered_commands = chosen or app.registered_commands
+def build_only_what_is_asked(arguments: list[str]) -> None:
+    """Typer builds the options of every command first, which takes as long as `emit` does."""
+    for command in app.registered_commands:
+        command.name = command.name or getattr(command.callback, "__name__", "").replace("_", "-")
+        if command.name not in arguments:
+            command.help, command.callback = getdoc(command.callback), lambda: None

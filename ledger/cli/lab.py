@@ -34,7 +34,7 @@ def lab(
     """
     if find_spec("jupyterlab") is None:
         raise LedgerError(
-            "JupyterLab is not installed. Add it with: pip install 'roundledger[notebooks]'"
+            "JupyterLab is not installed. In a clone, run: pip install '.[notebooks]'"
         )
     held = Ledger(ledger)
     if ledger or os.environ.get("ROUNDLEDGER_PATH") or Path(held.path).exists():

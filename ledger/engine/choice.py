@@ -38,7 +38,7 @@ def on_spark(
     snapshot: Snapshot, as_of: int | str | None, round_id: str | None, remote: str | None
 ) -> Session:
     if not all(map(find_spec, ("pyspark", "sqlglot", "grpc"))):
-        raise LedgerError("The Spark engine needs an extra: pip install 'roundledger[spark]'")
+        raise LedgerError("The Spark engine needs an extra. In a clone: pip install '.[spark]'")
     from ledger.engine.spark import SparkSession
 
     return SparkSession(snapshot, as_of, round_id, remote)

@@ -84,7 +84,7 @@ def test_flags_and_reasons_appear_without_the_names_in_the_answer_key(ledger):
         reported("d", "fix", score=2, files_opened=["README"]),
         judged("a", "fix", comparability_class="excluded", exclusion_reason="told of canary.py"),
     )
-    ledger.tag("r1", "leaky", reason="the prompt names /work/src/canary.py.")
+    ledger.tag("r1", "leaky", reason="the prompt names /lanes/src/canary.py.")
     leaking = [row for row in ledger.audit().to_dicts() if "canary" in row["detail"]]
 
     html = ledger.report_html("r1")

@@ -271,5 +271,5 @@ def test_a_malformed_address_is_refused_and_not_repeated(address):
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "obstore", None)
 
-    with pytest.raises(LedgerError, match=r"roundledger\[s3\]"):
+    with pytest.raises(LedgerError, match=r"\.\[s3\]"):
         Ledger("s3://team/ledger")

@@ -8,7 +8,7 @@ from ledger import Ledger, LedgerError, UsageError
 def test_spark_without_its_extra_says_what_to_install(samples, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspark", None)
 
-    with pytest.raises(LedgerError, match=r"roundledger\[spark\]"):
+    with pytest.raises(LedgerError, match=r"\.\[spark\]"):
         Ledger(samples.path, engine="spark").report()
 
 

@@ -22,7 +22,7 @@ def bucket_at(address: str) -> Location:
     if not (find_spec("obstore") and find_spec("fsspec")):
         raise LedgerError(
             f"{address} needs support for object storage, which is not installed. "
-            "Add it with: pip install 'roundledger[s3]'"
+            "In a clone, run: pip install '.[s3]'"
         )
     from ledger.store.bucket.objects import Bucket
 
