@@ -44,11 +44,14 @@ def in_folder(folder: Path, given: Given) -> Iterator[Source | Refusal]:
         if protocol_folder.is_round(folder):
             yield from protocol_folder.sources(folder, given)
             return
-        for name in readers.FOLDER_FORMATS:
+        children = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        # Loading the other readers would slow the commonest case, a folder of rounds.
+        for name in (
+            () if any(map(protocol_folder.is_round, children[:3])) else readers.FOLDER_FORMATS
+        ):
             if (sources := readers.load(name).find_folder(folder, given)) is not None:
                 yield from sources
                 return
-        children = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     except OSError as error:
         yield Refusal(str(error.filename), f"cannot be read ({error.strerror})")
         return

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 from inspect import getdoc
@@ -25,14 +24,12 @@ from ledger.cli import (  # noqa: F401 - these add the commands
 )
 from ledger.cli.app import app
 from ledger.cli.output import say
+from ledger.cli.tuning import tune_process
 from ledger.errors import LedgerError, UsageError
 
 
 def main() -> None:
-    # A command makes many small objects and hardly any cycles, so collecting often is a waste.
-    gc.set_threshold(200_000, 50, 50)
-    # Threads that hash, scan and compress should not wait long for one that reads documents.
-    sys.setswitchinterval(0.0002)
+    tune_process()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     build_only_what_is_asked(sys.argv[1:])

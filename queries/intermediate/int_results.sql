@@ -4,10 +4,8 @@
 -- operator_reason: why an operator excluded the lane, the task or both.
 create or replace view int_results as
 with latest as (
-    select seq from stg_results
-    qualify row_number() over (
-        partition by round_id, lane_id, task_id, scorer, judge_id order by seq desc
-    ) = 1
+    select max(seq) as seq from stg_results
+    group by round_id, lane_id, task_id, scorer, judge_id
 ),
 
 excluded as (

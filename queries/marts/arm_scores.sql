@@ -6,13 +6,22 @@
 -- success_rate: success_count / decided_count, the valid outcomes that have a state.
 -- is_strongest: the best evidence that the arm has in this round: check, then judge, then self.
 create or replace view arm_scores as
-with scaled as (
-    select
-        *,
-        min(max_score) filter (where is_valid) over cell
-        <> max(max_score) filter (where is_valid) over cell as has_mixed_scales
+with mixed as (
+    select round_id, arm, scorer, task_id from outcomes
+    where is_valid
+    group by round_id, arm, scorer, task_id
+    having min(max_score) <> max(max_score)
+),
+
+scaled as (
+    select outcomes.*, mixed.scorer is not null as has_mixed_scales
     from outcomes
-    window cell as (partition by round_id, arm, scorer, task_id)
+    left join mixed
+        on
+            outcomes.round_id = mixed.round_id
+            and outcomes.arm = mixed.arm
+            and outcomes.scorer = mixed.scorer
+            and outcomes.task_id = mixed.task_id
 ),
 
 summed as (

@@ -3,18 +3,22 @@
 -- payload_digest: changes when the task does; null if the round does not say.
 -- fixture_commit: the commit of its repository, from the lock if there is one.
 create or replace view tasks as
-with described as (
+with best as (
     select
-        round_id,
-        task_id,
-        repo_id,
-        body
+        coalesce(
+            max(seq) filter (where kind = 'task_defined'),
+            max(seq) filter (where kind = 'task_result'),
+            max(seq)
+        ) as seq
     from stg_facts
     where kind in ('task_defined', 'task_result', 'check_result', 'adjudication')
-    qualify row_number() over (
-        partition by round_id, task_id
-        order by kind = 'task_defined' desc, kind = 'task_result' desc, seq desc
-    ) = 1
+    group by round_id, task_id
+),
+
+described as (
+    select stg_facts.round_id, stg_facts.task_id, stg_facts.repo_id, stg_facts.body
+    from stg_facts
+    inner join best on stg_facts.seq = best.seq
 )
 
 select
