@@ -33,9 +33,9 @@ def compare(rounds, places):
         return lambda: ours("ingest", rounds, "--ledger", f"{place}-{next(numbers)}")
 
     remote, local = best(*map(into_new_ledgers, places))
-    row(f"Ingest of {ROUNDS} rounds: bucket / folder", remote.seconds, local.seconds, 2)
+    row(f"Ingest of {ROUNDS} rounds: bucket / folder", remote.seconds, local.seconds, None)
     for title, command in (("all rounds", ["report"]), ("one round", ["report", "bench-0010"])):
         remote, local = best(
             *(lambda p=p, c=command: ours(*c, "--ledger", f"{p}-0") for p in places)
         )
-        row(f"Report of {title}: bucket / folder", remote.seconds, local.seconds, 2)
+        row(f"Report of {title}: bucket / folder", remote.seconds, local.seconds, None)

@@ -1,6 +1,6 @@
 """A relay in front of the tests' S3 server, which notes each request and can misbehave."""
 
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -54,7 +54,8 @@ def relay_to(port):
                 if name.lower() != "transfer-encoding":
                     self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(content)
+            with suppress(ConnectionError):  # A reader may hang up once it has seen enough.
+                self.wfile.write(content)
 
     with ThreadingHTTPServer((HOST, 0), Handler) as server:
         relay.port = server.server_port
