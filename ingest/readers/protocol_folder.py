@@ -10,7 +10,6 @@ from typing import Any
 
 from ingest import files
 from ingest.parsing import as_text, object_or_empty, objects_at
-from ingest.readers import transcripts
 from ingest.source import Given, Refusal, Skipped, Source, UnusableError
 
 STREAMS = "event-streams"
@@ -59,6 +58,8 @@ def sources(root: Path, given: Given, only: Path | None = None) -> Iterator[Sour
         place = "/".join(path.parts[len(root.parts) :])
         found = source(path, round_id.strip(), place, given, as_text(plan.get("created_at")))
         if not found.is_stream and (lane_id := lane_named_by(found.path, planned)):
+            from ingest.readers import transcripts  # It loads pydantic, which `emit` must not.
+
             labels = given.labels() | {"lane_id": lane_id}
             if transcript := transcripts.source(path, round_id.strip(), found.path, labels):
                 found = replace(transcript, created_at=found.created_at)
