@@ -17,12 +17,11 @@ from ledger.store.findings import Fault
 from ledger.store.intake import Progress
 from ledger.store.location import log_name
 from ledger.store.parquet import PLACEMENT, ROWS
+from ledger.store.replay import GROUP_BYTES
 from ledger.store.rows import Batch
 from ledger.store.selection import ENTRY
 from ledger.store.snapshot import Commit
 from ledger.store.verification.files import UNREADABLE, Census
-
-GROUP_BYTES = 32 << 20
 
 
 @dataclass(frozen=True)
