@@ -67,15 +67,12 @@ def link(name):
     return f"[`{name}`](#{name.replace(' ', '-')})"
 
 
-def commands(group=None, prefix=""):
-    """Each command by its full name, those of nested groups included."""
-    found = {}
-    for name, command in (group or get_command(app)).commands.items():
-        if hasattr(command, "commands"):
-            found |= commands(command, f"{prefix}{name} ")
-        elif not command.hidden:
-            found[prefix + name] = command
-    return dict(sorted(found.items()))
+def root():
+    return get_command(app)
+
+
+def commands():
+    return dict(sorted(root().commands.items()))
 
 
 def commands_page():
