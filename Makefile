@@ -3,13 +3,17 @@ EXTRAS ?= dev
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 
-.PHONY: demo test lint docs pins bench
+.PHONY: demo test test-all lint docs transcripts pins bench
 
 demo: $(INSTALLED)
 	$(BIN)/roundledger demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
+
+# Adds Spark, buckets, the wheel and the notebooks. EXTRAS=dev,s3-test,spark leaves none skipped.
+test-all: test
+	$(BIN)/pytest -n auto --dist loadfile -m slow
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -28,6 +32,10 @@ bench:
 # Rewrites the pages of docs/ that are generated from the code.
 docs: $(INSTALLED)
 	$(BIN)/python -m tests.reference
+
+# Rewrites what each command is expected to print. Read the diff before you commit it.
+transcripts: $(INSTALLED)
+	$(BIN)/python -m tests.commands.transcript
 
 pins: $(INSTALLED)
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt

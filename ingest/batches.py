@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from ingest import lines, readers
+from ingest import lines
 from ingest.columns import BATCH, row_of
 from ingest.fields import Event
-from ingest.readers import protocol_stream
+from ingest.formats import FORMATS
 from ingest.source import Piece, UnusableError
 from ingest.validation import Problem
 
@@ -20,15 +20,15 @@ READERS_VERSION = 1
 
 def read(pieces: Sequence[Piece]) -> list[pa.Table]:
     """Tables in the `BATCH` schema. All rows of a piece are in one table, together and in order."""
-    streams = {}
+    in_bulk: dict[str, dict[int, Piece]] = {}
     rows: list[dict[str, Any]] = []
     for position, piece in enumerate(pieces):
-        if piece.reader == "protocol_stream":
-            streams[position] = piece
+        if hasattr(FORMATS[piece.reader].module, "read_all"):
+            in_bulk.setdefault(piece.reader, {})[position] = piece
         else:
             rows += ({**row, "piece": position} for row in rows_of(piece))
-    tables = [pa.Table.from_pylist(rows, BATCH)]
-    return [*tables, protocol_stream.read_all(streams)] if streams else tables
+    tables = [FORMATS[reader].module.read_all(own) for reader, own in in_bulk.items()]
+    return [pa.Table.from_pylist(rows, BATCH), *tables]
 
 
 def rows_of(piece: Piece) -> Iterator[dict[str, Any]]:
@@ -38,7 +38,7 @@ def rows_of(piece: Piece) -> Iterator[dict[str, Any]]:
 def document_rows(piece: Piece) -> Iterator[dict[str, Any]]:
     """The first row holds the document's bytes."""
     try:
-        readings = list(readers.load(piece.reader).read(piece.content, piece))
+        readings = list(FORMATS[piece.reader].module.read(piece.content, piece))
     except UnusableError as error:
         readings = [(1, Problem(str(error)))]
     for position, (line_no, found) in enumerate(readings):
@@ -48,7 +48,7 @@ def document_rows(piece: Piece) -> Iterator[dict[str, Any]]:
 
 def line_rows(piece: Piece) -> Iterator[dict[str, Any]]:
     """The first row of each line holds its bytes. Lines are read alone, so a stream can grow."""
-    reader = readers.load(piece.reader)
+    reader = FORMATS[piece.reader].module
     numbers = lines.expand(piece.line_runs or ()).tolist()
     for line_no, raw in zip(numbers, lines.split(piece.content).to_pylist(), strict=True):
         if not raw.lstrip(b"\xef\xbb\xbf").strip():

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ingest import files, readers
+from ingest import files
+from ingest.formats import FORMATS
+from ingest.formats.protocol import folders as rounds
 from ingest.parsing import parse_object
-from ingest.readers import protocol_folder
 from ingest.source import Given, Refusal, Skipped, Source, UnusableError
 
 NO_FORMAT = "is in no format that Roundledger reads"
@@ -29,8 +30,8 @@ def find(path: Path, given: Given) -> list[Source | Refusal]:
 def under(path: Path, given: Given) -> list[Source | Refusal]:
     if not path.exists():
         return [Refusal(str(path), "does not exist")]
-    if root := protocol_folder.enclosing_round(path):
-        return list(protocol_folder.sources(root, given, only=path))
+    if root := rounds.enclosing_round(path):
+        return list(rounds.sources(root, given, only=path))
     if not path.is_dir():
         return list(in_file(path, given, Refusal))
     found = list(in_folder(path, given))
@@ -41,25 +42,30 @@ def under(path: Path, given: Given) -> list[Source | Refusal]:
 
 def in_folder(folder: Path, given: Given) -> Iterator[Source | Refusal]:
     try:
-        if protocol_folder.is_round(folder):
-            yield from protocol_folder.sources(folder, given)
+        if rounds.is_round(folder):
+            yield from rounds.sources(folder, given)
             return
         children = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
         # Loading the other readers would slow the commonest case, a folder of rounds.
-        for name in (
-            () if any(map(protocol_folder.is_round, children[:3])) else readers.FOLDER_FORMATS
-        ):
-            if (sources := readers.load(name).find_folder(folder, given)) is not None:
-                yield from sources
-                return
+        if not any(map(rounds.is_round, children[:3])):
+            claims = (
+                f.module.find_folder(folder, given) for f in FORMATS.values() if f.has_folders
+            )
+            children = next((claim for claim in claims if claim is not None), children)
     except OSError as error:
         yield Refusal(str(error.filename), f"cannot be read ({error.strerror})")
         return
-    for path in children:
-        if path.is_file():
-            yield from in_file(path, given, Skipped)
-        elif path.is_dir() and not files.is_ledger(path) and not leads_back(path):
-            yield from in_folder(path, given)
+    yield from looked_into(children, given)
+
+
+def looked_into(found: Iterable[Source | Path], given: Given) -> Iterator[Source | Refusal]:
+    for item in found:
+        if isinstance(item, Source):
+            yield item
+        elif item.is_file():
+            yield from in_file(item, given, Skipped)
+        elif item.is_dir() and not files.is_ledger(item) and not leads_back(item):
+            yield from in_folder(item, given)
 
 
 def leads_back(folder: Path) -> bool:
@@ -69,9 +75,9 @@ def leads_back(folder: Path) -> bool:
 def in_file(path: Path, given: Given, unknown: type[Refusal]) -> Iterator[Source | Refusal]:
     try:
         head = files.head(path)
-        for name in readers.FILE_FORMATS:
-            if (sources := readers.load(name).find(path, head, given)) is not None:
-                yield from sources
+        for module in (each.module for each in FORMATS.values()):
+            if hasattr(module, "find") and (found := module.find(path, head, given)) is not None:
+                yield from looked_into(found, given)
                 return
         yield unknown(str(path), why_unknown(files.plain_name(path), head))
     except UnusableError as error:

@@ -11,8 +11,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
+from typing import Any
 
 from ingest import limits
+from ingest.parsing import object_or_empty
 from ingest.source import UnusableError
 
 HEAD_BYTES = 256 * 1024
@@ -71,6 +73,16 @@ def head(path: Path) -> bytes:
     """Enough whole lines from the start of a file to tell its format."""
     with opened(path) as file:
         return file.read(HEAD_BYTES) + file.readline(limits.LINE_BYTES)
+
+
+def first_look(path: Path) -> dict[str, Any]:
+    """A document, or the first line of a stream. What is wrong with it comes up later."""
+    try:
+        if path.suffix == ".json":
+            return object_or_empty(read_document(path))
+        return object_or_empty(head(path).split(b"\n", 1)[0])
+    except UnusableError:
+        return {}
 
 
 def plain_name(path: Path) -> str:

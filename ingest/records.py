@@ -57,15 +57,8 @@ class Logged(Event):
 
     lane_id: Name
     task_id: Name | None = None
-    log_format: Literal[
-        "claude_stream",
-        "claude_session",
-        "codex_exec",
-        "codex_rollout",
-        "inspect",
-        "harbor",
-        "atif",
-    ]
+    log_format: Name
+    """One of the `logs` that its format declares."""
 
 
 class CallSeen(Logged):

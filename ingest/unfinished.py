@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from ingest import discovery, files
+from ingest.formats.protocol import folders as rounds
 from ingest.parsing import as_text
-from ingest.readers import protocol_folder
 from ingest.source import Given, Refusal, Skipped, Source, UnusableError
 
 Stamp = tuple[Path, int, int, int]
@@ -25,7 +25,7 @@ def stamps(path: Path) -> Iterator[Stamp]:
         if path.is_file():
             status = path.stat()
             yield path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        elif protocol_folder.is_round(path):
+        elif rounds.is_round(path):
             for file in files.walk(path):
                 yield from stamps(file)
         elif not files.is_ledger(path) and not discovery.leads_back(path):
@@ -94,16 +94,16 @@ def round_folder(source: Source) -> Path | None:
         return None
     depth = len(PurePosixPath(source.path).parts)
     root = Path(*Path(source.origin).parts[:-depth])
-    return root if protocol_folder.is_round(root) else None
+    return root if rounds.is_round(root) else None
 
 
 def settled_id(root: Path) -> str | None:
     """Files that were stored before the round states its id would make a second round."""
-    plan = root / protocol_folder.ROUND_FILE
+    plan = root / rounds.ROUND_FILE
     if plan.exists() and not is_finished(plan):
         return None
-    parts = (root / protocol_folder.RESULTS, root / protocol_folder.STREAMS)
+    parts = (root / rounds.RESULTS, root / rounds.STREAMS)
     for path in (plan, *(path for part in parts for path in sorted(part.glob("*")))):
-        if stated := as_text(protocol_folder.first_look(path).get("round_id")):
+        if stated := as_text(files.first_look(path).get("round_id")):
             return stated.strip()
     return root.resolve().name.strip() if plan.exists() else None

@@ -3,10 +3,10 @@
 What this module exports is public. So is `ledger.charts`. Every other module is internal.
 """
 
-from ledger.api.ledger import Ledger
-from ledger.api.results import IngestSummary
+from ledger.api import Ledger
 from ledger.errors import DamagedError, LedgerError, NotFoundError, UsageError
-from ledger.store.findings import Verification
+from ledger.operations.verify.findings import Verification
+from ledger.reports.ingest_summary import IngestSummary
 from ledger.version import VERSION
 
 __version__ = VERSION

@@ -1,10 +1,14 @@
 import subprocess
 import sys
+from contextlib import chdir
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from ledger import Ledger
+from ledger.cli import main
 
 ROOT = Path(__file__).parent.parent
 
@@ -39,18 +43,20 @@ def shared():
 
 @pytest.fixture
 def cli(ledger, tmp_path):
-    """Run the real command on the `ledger` fixture, unless --ledger says otherwise."""
+    """Run a command in this process, on the `ledger` fixture unless --ledger says otherwise."""
 
-    def run(*arguments, stdin=None):
-        return subprocess.run(
-            [sys.executable, "-m", "ledger", "--ledger", ledger.path, *map(str, arguments)],
-            input=stdin,
-            capture_output=True,
-            text=True,
-            cwd=tmp_path,
-        )
+    def run(*arguments, stdin=""):
+        return run_command(["--ledger", ledger.path, *map(str, arguments)], tmp_path, stdin)
 
     return run
+
+
+def run_command(arguments, folder, stdin=""):
+    given, out, err = (TextIOWrapper(BytesIO(data), "utf-8") for data in (stdin.encode(), b"", b""))
+    with chdir(folder), patch.multiple(sys, stdin=given, stdout=out, stderr=err):
+        status = main(arguments)
+    out.seek(0), err.seek(0)
+    return subprocess.CompletedProcess(arguments, status, out.read(), err.read())
 
 
 @pytest.fixture(scope="session")

@@ -8,9 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from ledger import LedgerError
 from ledger.bundled import bundled
-from ledger.cli import lab
 from tests.events import assigned, checked, record, reported
 
 FOLDER = bundled("notebooks")
@@ -59,6 +57,7 @@ def pictures(outputs):
     return sum("image/png" in output.get("data", ()) for output in outputs)
 
 
+@pytest.mark.slow
 def test_with_no_ledger_the_notebooks_say_what_their_saved_outputs_say():
     saved = [output for path in NOTEBOOKS for cell in code_cells(path) for output in cell.outputs]
 
@@ -68,6 +67,7 @@ def test_with_no_ledger_the_notebooks_say_what_their_saved_outputs_say():
     assert pictures(outputs) == pictures(saved)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", SPARSE)
 def test_the_notebooks_run_on_a_sparse_ledger(ledger, monkeypatch, kind):
     events, expected = SPARSE[kind]
@@ -131,8 +131,10 @@ def test_lab_falls_back_on_the_samples_only_if_no_ledger_was_named(launch):
     assert (mistyped.returncode, mistyped.stdout) == (1, "")
 
 
-def test_lab_says_how_to_install_jupyterlab(monkeypatch):
+def test_lab_says_how_to_install_jupyterlab(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "jupyterlab", None)
 
-    with pytest.raises(LedgerError, match=r"\.\[notebooks\]"):
-        lab.lab()
+    done = cli("lab")
+
+    assert done.returncode == 1
+    assert "pip install '.[notebooks]'" in done.stderr

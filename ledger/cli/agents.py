@@ -1,4 +1,4 @@
-"""The commands that help agents and judges to report correctly."""
+"""Commands that help agents and judges to report correctly."""
 
 from __future__ import annotations
 
@@ -8,15 +8,16 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ledger.cli.app import app
+from ledger.cli.options import AsJson, NoLedger
 from ledger.cli.output import say, show_json, write
-from ledger.errors import UsageError
+from ledger.cli.topic import Topic
 
-AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+topic = Topic("For agents")
 
 
-@app.command()
+@topic.command()
 def emit(
+    ledger: NoLedger,
     event_type: Annotated[
         str,
         Argument(
@@ -56,9 +57,7 @@ def emit(
 
     Example: roundledger emit test_run --task seeded_bug_fix --command "pytest -q" --exit-code 0
     """
-    from ledger.rounds import emitting
-
-    event_id = emitting.emit(
+    event_id = ledger.emit(
         event_type,
         stream,
         task_id=task,
@@ -74,8 +73,9 @@ def emit(
     print(event_id)
 
 
-@app.command()
+@topic.command()
 def check_result(
+    ledger: NoLedger,
     path: Annotated[Path, Argument(metavar="PATH", help="A lane's or a judge's result.")],
     as_json: AsJson = False,
 ) -> None:
@@ -83,50 +83,9 @@ def check_result(
 
     Example: roundledger check-result rounds/r1/lane-results/control-1.json
     """
-    from ledger.rounds import result_check
-    from ledger.rounds.expectations import Expectations
-
-    faults = result_check.check_result(path)
-    if path.is_file() and not Expectations(path).has_round:
-        say(f"{path} is in no round folder, so its ids, tasks and event_refs were not checked.")
+    faults = ledger.check_result(path, tell=say)
     if as_json:
         show_json({"ok": not faults, "path": str(path), "faults": list(map(asdict, faults))})
     else:
         write("".join(f"{path.name}: {fault}\n" for fault in faults) or f"{path.name}: ok\n")
     raise Exit(1 if faults else 0)
-
-
-@app.command()
-def judge_input(
-    round_file: Annotated[Path, Option(metavar="FILE", help="The round's round.json.")],
-    lane_results_dir: Annotated[Path, Option(metavar="DIR", help="The lanes' results.")],
-    answer_key: Annotated[Path, Option(metavar="FILE", help="The round's answer key.")],
-    output: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Write here; else the round's operator-only/judge-input.json."),
-    ] = None,
-    blind: Annotated[
-        bool, Option("--blind", help="Hide arms, lanes, self-scores and the tool under test.")
-    ] = False,
-    seed: Annotated[
-        int | None, Option(metavar="N", help="Fixes the blind order; else it is random.")
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Write the packet that a judge works from.
-
-    Example: roundledger judge-input --blind --round-file r1/round.json
-    --lane-results-dir r1/lane-results --answer-key r1/operator-only/answer-key.json
-    """
-    from ingest.readers.protocol_folder import JUDGE_INPUT
-    from ledger.rounds import judging
-
-    if seed is not None and not blind:
-        raise UsageError("--seed orders a blind packet; add --blind.")
-    output = output or round_file.parent / JUDGE_INPUT
-    packet = judging.judge_input(
-        round_file, lane_results_dir, answer_key, output, blind=blind, seed=seed
-    )
-    if as_json:
-        show_json(packet)
-    say(f"Wrote {output}, with {len(packet['adjudication_templates'])} adjudications to fill in.")

@@ -1,38 +1,52 @@
-"""The application, and the options that its commands share."""
+"""The application, which loads each command when it is first needed."""
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from inspect import getdoc
+from itertools import groupby
+from typing import Annotated, Any, cast
 
-from typer import Argument, Exit, Option, Typer
+from typer import Exit, Option, Typer
 from typer.core import TyperGroup
 
-from ledger.engine.choice import EngineName
+from ledger.cli.options import LedgerPath
+from ledger.cli.topic import Topic
 from ledger.version import VERSION
 
-TOPICS = {
-    "Start": "demo ingest report",
-    "Analyse": "compare plan claim audit sql lab",
-    "Look and take out": "rounds log export views schema",
-    "Correct": "retract restore exclude include rename-arm tag untag synonym",
-    "Trust and upkeep": "verify reproduce repair rebuild compact copy",
-    "Run rounds": "fetch-fixtures init prepare-lane-fixtures run-round judge-input score",
-    "For agents": "emit check-result",
-    "Hidden-check tasks": "list validate run run-all",
-}
+MODULES = ("start", "analyse", "lab", "look", "correct", "upkeep", "rounds", "agents", "tasks")
+"""Each has a `topic`, in the order of `--help`. Neighbours may share a title."""
+
+
+def topics() -> Iterator[Topic]:
+    return (import_module(f"{__package__}.{name}").topic for name in MODULES)
+
+
+class Commands(Mapping[str, Any]):
+    def __getitem__(self, name: str) -> Any:
+        for topic in topics():
+            if name in topic.commands:
+                return topic.build(name)
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for topic in topics() for name in topic.commands)
+
+    def __len__(self) -> int:
+        return sum(len(topic.commands) for topic in topics())
 
 
 class ByTopic(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return sorted(self.commands, key=" ".join(TOPICS.values()).split().index)
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = cast(Any, Commands())
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for topic, names in TOPICS.items():
-            commands = [self.commands[name] for name in names.split() if name in self.commands]
-            with formatter.section(topic):
-                formatter.write_dl([(c.name, (c.help or "").split("\n")[0]) for c in commands])
+        for title, parts in groupby(topics(), lambda topic: topic.title):
+            found = {n: getdoc(f) or "" for part in parts for n, (f, _) in part.commands.items()}
+            with formatter.section(title):
+                formatter.write_dl([(name, doc.split("\n")[0]) for name, doc in found.items()])
 
 
 app = Typer(
@@ -43,37 +57,6 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-
-LedgerPath = Annotated[
-    str | None,
-    Option(
-        "--ledger",
-        metavar="PATH",
-        help="A folder or s3://BUCKET/PREFIX; else ROUNDLEDGER_PATH, else data/ledger.",
-    ),
-]
-AsOf = Annotated[
-    str | None, Option(metavar="COMMIT", help="Go back to a commit, by its number or its head.")
-]
-Engine = Annotated[EngineName, Option(help="What runs the views. Spark needs the extra `spark`.")]
-Remote = Annotated[
-    str | None,
-    Option(metavar="sc://HOST:PORT", help="A Spark Connect server; else Spark runs here."),
-]
-Out = Annotated[
-    Path | None,
-    Option("--out", "--output", "-o", metavar="FILE", help="Write here, not to the terminal."),
-]
-Round = Annotated[str, Argument(metavar="ROUND", help="A round's id.")]
-AnyRound = Annotated[
-    str | None, Argument(metavar="[ROUND]", help="A round's id; else every round.")
-]
-Format = Annotated[
-    Literal["table", "json", "markdown", "csv"], Option("--format", help="The form of the output.")
-]
-BriefFormat = Annotated[
-    Literal["table", "json"], Option("--format", help="The form of the output.")
-]
 
 
 def print_version(is_asked: bool) -> None:
@@ -90,5 +73,3 @@ def roundledger(
     ] = False,
 ) -> None:
     """An event-sourced ledger for coding-agent benchmarks. Start with `roundledger demo`."""
-    if ledger:
-        os.environ["ROUNDLEDGER_PATH"] = ledger

@@ -13,20 +13,24 @@ from typer import Argument, Option
 
 from ledger import Ledger, LedgerError
 from ledger.bundled import bundled
-from ledger.cli.app import LedgerPath, app
+from ledger.cli.options import named_ledger
 from ledger.cli.output import say
+from ledger.cli.topic import Topic
+from ledger.reports.frames import answer
 from ledger.reports.page import plural
 
+topic = Topic("Analyse")
 
-@app.command()
+
+@topic.command()
 def lab(
+    named: Annotated[str | None, named_ledger],
     arguments: Annotated[
         list[str] | None, Argument(metavar="[-- OPTION...]", help="Passed on to JupyterLab.")
     ] = None,
     folder: Annotated[
         Path, Option("--dir", metavar="DIR", help="Your copy of the notebooks. Edits are kept.")
     ] = Path("roundledger-notebooks"),
-    ledger: LedgerPath = None,
 ) -> None:
     """Open the notebooks in JupyterLab, on your ledger or else on the samples.
 
@@ -36,10 +40,10 @@ def lab(
         raise LedgerError(
             "JupyterLab is not installed. In a clone, run: pip install '.[notebooks]'"
         )
-    held = Ledger(ledger)
-    if ledger or os.environ.get("ROUNDLEDGER_PATH") or Path(held.path).exists():
-        # A mistyped path should fail here, and not in every notebook.
-        uri = held._session().snapshot.location.uri
+    held = Ledger(named)
+    if named or os.environ.get("ROUNDLEDGER_PATH") or Path(held.path).exists():
+        answer(held.rounds)  # A mistyped path should fail here, and not in every notebook.
+        uri = held.path if "://" in held.path else str(Path(held.path).expanduser().resolve())
         os.environ["ROUNDLEDGER_PATH"] = uri
         say(f"The notebooks read the ledger at {uri}")
     else:

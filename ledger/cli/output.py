@@ -10,15 +10,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from typer import Exit
+
+from ledger import IngestSummary, Ledger
 from ledger.reports import data, text
-from ledger.reports.page import Page, Table
+from ledger.reports.answer import Answer
+from ledger.reports.page import Page, plural
 
 QUIET_SECONDS = 1.0
 LOG_SECONDS = 3.0
+PROBLEMS_SHOWN = 20
 
 
 def say(message: str) -> None:
     print(text.visible(message), file=sys.stderr)
+
+
+def tell(*lines: object) -> None:
+    write("".join(f"{text.visible(str(line))}\n" for line in lines))
 
 
 def write(content: str, out: Path | None = None) -> None:
@@ -30,7 +39,7 @@ def write(content: str, out: Path | None = None) -> None:
         say(f"Wrote {out}")
 
 
-def show_page(page: Page, form: str, out: Path | None = None) -> None:
+def show_page(page: Page, form: str = "table", out: Path | None = None) -> None:
     if form == "markdown":
         write(text.markdown(page), out)
     elif out is None and sys.stdout.isatty():
@@ -43,13 +52,49 @@ def show_json(value: Any, out: Path | None = None) -> None:
     write(data.as_json(value), out)
 
 
-def show_table(table: Table, form: str, out: Path | None = None) -> None:
-    if form == "json":
-        show_json([dict(zip(table.columns, row, strict=True)) for row in table.rows], out)
-    elif form == "csv":
-        write(data.as_csv(table), out)
-    else:
-        show_page([table], form, out)
+def show(found: Answer, form: str, out: Path | None = None) -> None:
+    if form not in ("json", "csv"):
+        show_page(found.page(), form, out)
+        return
+    for warning in found.warnings:
+        say(warning)
+    write(data.as_json(found.document()) if form == "json" else data.as_csv(found.table()), out)
+
+
+def announce(ledger: Ledger, summary: IngestSummary) -> None:
+    if summary.created:
+        say(f"Created a ledger at {ledger.path}")
+    for messages in (summary.warnings, summary.problems):
+        for message in messages[:PROBLEMS_SHOWN]:
+            say(message)
+        if len(messages) > PROBLEMS_SHOWN:
+            say(f"And {len(messages) - PROBLEMS_SHOWN:,} more; --format json lists them.")
+    if summary.not_understood:
+        say("What was not understood is stored and enters no figure. Correct it and ingest again.")
+    if summary.masked:
+        say(f"Masked {plural(summary.masked, 'credential')}; --keep-secrets leaves them in.")
+
+
+def describe(summary: IngestSummary) -> str:
+    rounds = summary.rounds
+    where = f"round {text.visible(rounds[0])}" if len(rounds) == 1 else plural(len(rounds), "round")
+    files = [f"{count:,} {status}" for status, count in summary.counts.items() if count]
+    lines = [
+        f"Appended {plural(summary.appended, 'event')} for {where}.",
+        f"Files: {', '.join(files) or 'none'}. Not understood: {summary.not_understood:,}.",
+    ]
+    if summary.commit:
+        lines.append(f"The ledger is at commit {summary.commit}, head {summary.head}")
+    return "\n".join(lines)
+
+
+@contextmanager
+def resumable(parts: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        say(f"Interrupted. The same command resumes, and does not redo finished {parts}.")
+        raise Exit(130) from None
 
 
 @contextmanager

@@ -1,182 +1,219 @@
-"""The commands for hidden-check tasks. Their parameters are named as the fields of `Options`."""
+"""Commands for hidden-check tasks."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import fields
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Exit, Option
 
 from ledger import Ledger, UsageError
-from ledger.cli import task_flags as flag
-from ledger.cli.app import LedgerPath, app
-from ledger.cli.ingesting import announce, describe
-from ledger.cli.output import progress, say, show_json, show_table
-from ledger.cli.running import INTERRUPTED
+from ledger.cli.options import AsJson, Held
+from ledger.cli.output import (
+    announce,
+    describe,
+    progress,
+    resumable,
+    say,
+    show,
+    show_json,
+    show_page,
+)
+from ledger.cli.topic import Topic
+from ledger.reports.attempts import Attempts
+from ledger.reports.frames import Framed, answer
 from ledger.reports.page import Table
 
-if TYPE_CHECKING:
-    from ledger.rounds.tasks.bench import Bench, Outcome
-    from ledger.rounds.tasks.options import Options
+topic = Topic("Hidden-check tasks")
 
-LABELS = ("model", "effort", "series", "marker", "label", "agent_version", "kind", "network")
+Options = dict[str, Any]
+Many = list[str] | None
+Label = Annotated[str | None, Option(metavar="TEXT", help="Recorded with the results.")]
+Jobs = Annotated[int | None, Option(min=1, help="Attempts at once; else one for each core.")]
 
 
-@app.command("list")
-def list_tasks(
-    tasks_dir: flag.TasksDir = "tasks",
-    system: flag.System = None,
-    tasks: flag.Tasks = None,
-    categories: flag.Categories = None,
-    difficulties: flag.Difficulties = None,
-    real_builds: flag.RealBuilds = "include",
-    as_json: flag.AsJson = False,
-    ledger: LedgerPath = None,
-) -> None:
+def corpus(
+    tasks_dir: Annotated[
+        str, Option(metavar="DIR", help="A folder of tasks, or stock for ours.")
+    ] = "tasks",
+    system: Annotated[
+        str | None, Option(metavar="NAME", help="Such as x86_64-linux; else this machine's.")
+    ] = None,
+) -> Options:
+    return locals()
+
+
+def filters(
+    tasks: Annotated[
+        Many, Option("--task", metavar="GLOB", help="Only these tasks. Repeatable.")
+    ] = None,
+    categories: Annotated[
+        Many, Option("--category", metavar="NAME", help="Only this category. Repeatable.")
+    ] = None,
+    difficulties: Annotated[
+        Many, Option("--difficulty", metavar="LEVEL", help="easy, medium or hard. Repeatable.")
+    ] = None,
+    real_builds: Annotated[
+        Literal["include", "exclude", "only"], Option(help="Tasks that are marked real_build.")
+    ] = "include",
+) -> Options:
+    if unknown := set(difficulties or ()) - {"easy", "medium", "hard"}:
+        raise UsageError(f"--difficulty takes easy, medium or hard, not {min(unknown)}.")
+    lists = {"tasks": tasks, "categories": categories, "difficulties": difficulties}
+    return {name: values or () for name, values in lists.items()} | {"real_builds": real_builds}
+
+
+def running(
+    results_dir: Annotated[
+        Path, Option(metavar="DIR", help="Where logs, diffs and results go.")
+    ] = Path("results"),
+    round_id: Annotated[
+        str | None, Option("--round", metavar="ID", help="The round; else named after the corpus.")
+    ] = None,
+    isolate: Annotated[
+        bool,
+        Option(
+            "--isolation/--no-isolation", help="Hide the tasks, results and ledger with bubblewrap."
+        ),
+    ] = True,
+    keep_workdir: Annotated[
+        bool, Option("--keep-workdir", help="Do not remove the work folders.")
+    ] = False,
+) -> Options:
+    return locals()
+
+
+def solver(
+    agent_cmd: Annotated[
+        str | None, Option(metavar="COMMAND", help="A shell command, run in the work folder.")
+    ] = None,
+    solution: Annotated[
+        Literal["agent", "reference", "starter"], Option(help="Who does the task.")
+    ] = "agent",
+    agent_timeout_seconds: Annotated[
+        float, Option(min=0.001, help="Seconds that the agent has for a task.")
+    ] = 300,
+    arm: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The arm; else named after the labels or the command."),
+    ] = None,
+) -> Options:
+    return locals()
+
+
+def labelled(
+    model: Label = None,
+    effort: Label = None,
+    series: Label = None,
+    marker: Label = None,
+    label: Label = None,
+    agent_version: Label = None,
+    kind: Annotated[
+        Literal["codex", "claude", "opencode", "pi"] | None,
+        Option(help="Recorded with the results."),
+    ] = None,
+    network: Annotated[
+        Literal["enabled", "disabled", "unknown"], Option(help="Recorded, and not enforced.")
+    ] = "unknown",
+) -> Options:
+    return locals()
+
+
+Corpus = Annotated[Options, corpus]
+Filters = Annotated[Options, filters]
+Running = Annotated[Options, running]
+Solver = Annotated[Options, solver]
+
+
+@topic.command("list")
+def list_tasks(where: Corpus, which: Filters, ledger: Held, as_json: AsJson = False) -> None:
     """List the hidden-check tasks that fit this system.
 
     Example: roundledger list --tasks-dir stock --difficulty hard
     """
-    from ledger.rounds.tasks.corpus import listing
-
-    rows = listing(options_of(locals()))
+    rows = answer(ledger.list_tasks, **where, **which).rows
     if as_json:
         show_json(rows)
     else:
         titles = {key: key for key in ("id", "category", "difficulty", "name")}
-        show_table(Table.of(rows, titles | {"real_build": "real build"}), "table")
+        show_page([Table.of(rows, titles | {"real_build": "real build"})])
 
 
-@app.command()
+@topic.command()
 def validate(
+    where: Corpus,
+    which: Filters,
+    how: Running,
+    ledger: Held,
     solution: Annotated[
         Literal["reference", "starter"], Option(help="What to put to the evaluators.")
     ] = "reference",
-    tasks_dir: flag.TasksDir = "tasks",
-    results_dir: flag.ResultsDir = Path("results"),
-    system: flag.System = None,
-    tasks: flag.Tasks = None,
-    categories: flag.Categories = None,
-    difficulties: flag.Difficulties = None,
-    real_builds: flag.RealBuilds = "include",
-    round_id: flag.RoundId = None,
-    jobs: flag.Jobs = None,
-    isolation: flag.Isolation = True,
-    keep_workdir: flag.KeepWorkdir = False,
-    as_json: flag.AsJson = False,
-    ledger: LedgerPath = None,
+    jobs: Jobs = None,
+    as_json: AsJson = False,
 ) -> None:
     """Check that each task's reference passes, or that its starter is rejected.
 
     Example: roundledger validate --tasks-dir stock --solution starter
     """
-    from ledger.rounds.tasks import validating
-
+    done = perform(ledger.validate, **where, **which, **how, solution=solution, jobs=jobs)
     hope = "references pass" if solution == "reference" else "starters are rejected"
-    perform(validating.validate, locals(), hope)
+    conclude(ledger, done, as_json, hope)
 
 
-@app.command()
+@topic.command()
 def run(
     task: Annotated[str, Argument(metavar="TASK", help="A task's id, or its folder's name.")],
-    agent_cmd: flag.AgentCmd = None,
-    solution: flag.Solution = "agent",
-    agent_timeout_seconds: flag.AgentTimeout = 300,
-    tasks_dir: flag.TasksDir = "tasks",
-    results_dir: flag.ResultsDir = Path("results"),
-    system: flag.System = None,
-    arm: flag.Arm = None,
-    round_id: flag.RoundId = None,
-    model: flag.Label = None,
-    isolation: flag.Isolation = True,
-    keep_workdir: flag.KeepWorkdir = False,
-    as_json: flag.AsJson = False,
-    ledger: LedgerPath = None,
+    who: Solver,
+    where: Corpus,
+    how: Running,
+    ledger: Held,
+    model: Label = None,
+    as_json: AsJson = False,
 ) -> None:
     """Run an agent on one hidden-check task, and record the result.
 
     Example: roundledger run my-task --agent-cmd ~/agent.sh --keep-workdir
     """
-    from ledger.rounds.tasks import studies
+    done = perform(ledger.run, task=task, **who, **where, **how, labels={"model": model})
+    conclude(ledger, done, as_json)
 
-    perform(partial(studies.run, as_study=False), locals() | {"tasks": [task]})
 
-
-@app.command()
+@topic.command()
 def run_all(
-    agent_cmd: flag.AgentCmd = None,
-    solution: flag.Solution = "agent",
-    agent_timeout_seconds: flag.AgentTimeout = 300,
+    who: Solver,
+    where: Corpus,
+    which: Filters,
+    how: Running,
+    labels: Annotated[Options, labelled],
+    ledger: Held,
     trials: Annotated[int, Option(min=1, help="Times to run each task.")] = 1,
-    tasks_dir: flag.TasksDir = "tasks",
-    results_dir: flag.ResultsDir = Path("results"),
-    system: flag.System = None,
-    tasks: flag.Tasks = None,
-    categories: flag.Categories = None,
-    difficulties: flag.Difficulties = None,
-    real_builds: flag.RealBuilds = "include",
-    arm: flag.Arm = None,
-    round_id: flag.RoundId = None,
-    model: flag.Label = None,
-    effort: flag.Label = None,
-    series: flag.Label = None,
-    marker: flag.Label = None,
-    label: flag.Label = None,
-    agent_version: flag.Label = None,
-    kind: flag.Kind = None,
-    network: flag.Network = "unknown",
-    jobs: flag.Jobs = None,
-    isolation: flag.Isolation = True,
-    keep_workdir: flag.KeepWorkdir = False,
-    as_json: flag.AsJson = False,
-    ledger: LedgerPath = None,
+    jobs: Jobs = None,
+    as_json: AsJson = False,
 ) -> None:
     """Run an agent on every hidden-check task, and record a study. Run it again to resume.
 
     Example: roundledger run-all --tasks-dir stock --agent-cmd ~/agent.sh --arm plain --trials 3
     """
-    from ledger.rounds.tasks import studies
-
-    perform(partial(studies.run, as_study=True), locals())
-
-
-def options_of(given: dict[str, Any]) -> Options:
-    from ledger.rounds.tasks.options import Options
-
-    if unknown := set(given.get("difficulties") or ()) - {"easy", "medium", "hard"}:
-        raise UsageError(f"--difficulty takes easy, medium or hard, not {min(unknown)}.")
-    named = {f.name: given[f.name] for f in fields(Options) if given.get(f.name) is not None}
-    labels = {name: given.get(name) for name in LABELS}
-    return Options(**named, labels=labels, isolate=given.get("isolation", True))
+    options = who | where | which | how | {"labels": labels, "trials": trials, "jobs": jobs}
+    conclude(ledger, perform(ledger.run_all, **options), as_json)
 
 
-def perform(
-    verb: Callable[[Bench], Outcome], given: dict[str, Any], hope: str = "attempts passed"
-) -> None:
-    from ledger.rounds.tasks.bench import Bench
+def perform(method: Framed[..., Attempts], **options: Any) -> Attempts:
+    with resumable("attempts"), progress("attempts") as report:
+        return answer(method, **options, tell=say, progress=report)
 
-    target = Ledger(given["ledger"])
-    try:
-        with progress("attempts") as report:
-            outcome = verb(Bench(target, options_of(given), say, report))
-    except KeyboardInterrupt:
-        say("Interrupted. The same command resumes, and does not redo finished attempts.")
-        raise Exit(INTERRUPTED) from None
-    if ingested := outcome.ingested:
-        announce(target, ingested)
-    if given["as_json"]:
-        where = {"rounds": ingested.rounds, "head": ingested.head} if ingested else {}
-        where["folders"] = list(map(str, outcome.folders))
-        show_json({"ok": outcome.ok, **where, "attempts": outcome.rows})
+
+def conclude(ledger: Ledger, done: Attempts, as_json: bool, hope: str = "attempts passed") -> None:
+    if ingested := done.ingested:
+        announce(ledger, ingested)
+    if as_json:
+        show(done, "json")
     else:
-        show_attempts(outcome.rows, hope)
-        say(f"Logs are in {outcome.folders[0].parent}")
+        show_attempts(done.rows, hope)
+        say(f"Logs are in {done.folders[0].parent}")
         unrecorded = "There is no ledger, so this was not recorded; --ledger creates one."
         say(describe(ingested).replace("\n", " ") if ingested else unrecorded)
-    raise Exit(0 if outcome.ok else 1)
+    raise Exit(0 if done.ok else 1)
 
 
 def show_attempts(rows: list[dict[str, Any]], hope: str) -> None:
@@ -185,7 +222,7 @@ def show_attempts(rows: list[dict[str, Any]], hope: str) -> None:
     titles = {key: title for key, title in titles.items() if rows[0].get(key) is not None}
     for heading, is_real in ("", False), ("Real builds: ", True):
         if group := [row for row in rows if row["real_build"] == is_real]:
-            show_table(Table.of(group, titles), "table")
+            show_page([Table.of(group, titles)])
             valid = [row for row in group if not row["invalid_reason"]]
             invalid = f" Not measured: {len(group) - len(valid)}." * (valid != group)
             print(f"{heading}{sum(row['ok'] for row in valid)} of {len(valid)} {hope}.{invalid}")

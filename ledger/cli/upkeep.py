@@ -1,30 +1,114 @@
-"""Commands that look after a ledger's files, and change none of its events."""
+"""Commands that check a ledger and look after its files. None changes an event."""
 
 from __future__ import annotations
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Context, Exit, Option
 
 from ledger import Ledger, UsageError
-from ledger.cli.app import BriefFormat, LedgerPath, app
-from ledger.cli.output import progress, say, show_json
+from ledger.cli.options import BriefFormat, Held, LedgerPath, named_ledger
+from ledger.cli.output import progress, say, show, show_json, tell
+from ledger.cli.topic import Topic
+from ledger.reports.frames import answer
 from ledger.reports.page import plural
 
+topic = Topic("Trust and upkeep")
 
-@app.command()
-def compact(ledger: LedgerPath = None) -> None:
+
+@topic.command()
+def verify(
+    ledger: Held,
+    head: Annotated[
+        str | None,
+        Option(metavar="HASH", help="A head noted earlier, which must be one of the ledger's."),
+    ] = None,
+    form: BriefFormat = "table",
+) -> None:
+    """Check that nothing stored was changed, removed or rolled back.
+
+    Example: roundledger verify --head 04ccf899bca3
+    """
+    with progress("sources") as report:
+        found = ledger.verify(head=head, progress=report)
+    if form == "json":
+        show_json({"ok": found.ok, **asdict(found)})
+    elif found.ok:
+        tell(f"The ledger is intact at commit {found.commit}, head {found.head}", *found.notes)
+    else:
+        tell(*found.faults, *found.notes)
+    if not found.ok:
+        say(f"The ledger failed verification: {plural(len(found.faults), 'fault')}.")
+        raise Exit(1)
+
+
+@topic.command()
+def reproduce(
+    ledger: Held,
+    report: Annotated[
+        Path, Argument(metavar="REPORT.json", help="A saved report: ours or the protocol's.")
+    ],
+    form: BriefFormat = "table",
+) -> None:
+    """Recompute a saved report from raw bytes, and list what differs.
+
+    Example: roundledger reproduce sample-03.json
+    """
+    found = answer(ledger.reproduce, report)
+    for warning in found.warnings if form == "table" else ():
+        say(warning)
+    show(found, form)
+    raise Exit(0 if found.ok else 1)
+
+
+@topic.command()
+def repair(ledger: Held) -> None:
+    """Set aside a last commit that a power cut tore, and say what was lost.
+
+    Example: roundledger repair
+    """
+    tell(*ledger.repair() or ["Nothing is torn. `roundledger verify` checks the rest."])
+
+
+@topic.command()
+def rebuild(
+    ledger: Held,
+    out: Annotated[str, Option("--out", "-o", metavar="PATH", help="The new ledger.")],
+    without: Annotated[
+        list[str] | None,
+        Option(metavar="ROUND/PATH", help="Leave out the sources that match. May be repeated."),
+    ] = None,
+    form: BriefFormat = "table",
+) -> None:
+    """Read the stored bytes afresh, into a new ledger.
+
+    Example: roundledger rebuild --out clean --without 'sample-03/operator-only/*'
+    """
+    with progress("commits") as report:
+        built = ledger.rebuild(out, without=without or (), progress=report)
+    say(f"Created a ledger at {out}")
+    if form == "json":
+        show_json(asdict(built))
+    else:
+        tell(*(f"Left out {name}" for name in built.left_out))
+        tell(f"The new ledger is at commit {built.commit}, head {built.head}")
+
+
+@topic.command()
+def compact(ledger: Held) -> None:
     """Merge small files, and delete those that were merged over an hour ago.
 
     Example: roundledger compact
     """
-    merged, deleted = Ledger(ledger).compact()
+    merged, deleted = ledger.compact()
     print(f"Merged {plural(merged, 'file')}, and deleted {deleted:,} that nothing uses any more.")
 
 
-@app.command()
+@topic.command()
 def copy(
+    context: Context,
     places: Annotated[
         list[str],
         Argument(metavar="[SOURCE] DESTINATION", help="Each is a folder or s3://BUCKET/PREFIX."),
@@ -42,7 +126,7 @@ def copy(
     if len(sources) > 1 or "" in sources:
         raise UsageError("Give one destination, and name the source before it or with --ledger.")
     with progress("files") as report:
-        copied = Ledger(*sources).copy(destination, progress=report)
+        copied = Ledger(named_ledger(context, *sources)).copy(destination, progress=report)
     say(f"Copied {plural(copied.files, 'data file')} to {destination}")
     if form == "json":
         show_json(asdict(copied))

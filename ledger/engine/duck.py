@@ -2,66 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, cast
 
 import duckdb
 
 import queries
-from ledger.engine.session import Session, literal
+from ledger.engine.base import Engine
 from ledger.errors import LedgerError
-from ledger.store.snapshot import SHELVES, Snapshot
+from ledger.store.snapshot import SHELVES
+from queries.literals import literal, table_of
+from queries.view import View
 
 if TYPE_CHECKING:
     import polars as pl
 
 
-class DuckSession(Session):
-    def __init__(
-        self, snapshot: Snapshot, as_of: int | str | None = None, round_id: str | None = None
-    ) -> None:
-        super().__init__(snapshot, as_of, round_id)
+class DuckEngine(Engine):
+    def _open(self) -> None:
         self.database = duckdb.connect(
             config={"autoinstall_known_extensions": False, "python_enable_replacements": False}
         )
-        snapshot.location.mount(self.database, {file.name: file.size for file in snapshot.files})
-        # Unlike the first connection, a cursor never draws a progress bar on standard output.
-        self.connection = self.database.cursor()
-        self.connection.execute(
-            "set global timezone = 'UTC'; "
-            "set global parquet_metadata_cache = true; set enable_external_file_cache = false"
-        )
+        self.snapshot.location.mount(self.database, {f.name: f.size for f in self.snapshot.files})
         self.shelf_statements = [
             f"create or replace view stored_{shelf} as\n"
             f"select * from {self._scan(shelf)}\nwhere {self._in_scope()};"
             for shelf in SHELVES
         ]
-        with self._explained():
-            self.connection.execute("\n".join(self.shelf_statements))
+        with self.cursor() as cursor:
+            cursor.execute(
+                "set global timezone = 'UTC'; "
+                "set global parquet_metadata_cache = true; set enable_external_file_cache = false"
+            )
+            cursor.execute("\n".join(self.shelf_statements))
 
     def frame(self, query: str) -> pl.DataFrame:
         import polars as pl
 
-        self.prepare(queries.needed_by(query))
-        with self._explained():
-            return cast(pl.DataFrame, pl.from_arrow(self.connection.sql(query).to_arrow_table()))
+        with self.cursor() as cursor:
+            return cast(pl.DataFrame, pl.from_arrow(cursor.sql(query).to_arrow_table()))
 
     def table(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-        self.prepare(queries.needed_by(query))
-        with self._explained():
-            result = self.connection.execute(query)
+        with self.cursor() as cursor:
+            result = cursor.execute(query)
             return [column[0] for column in result.description], result.fetchall()
 
-    def _create(self, view: queries.View, select: str) -> None:
-        with self._explained(), self.connection.cursor() as cursor:
-            cursor.execute(f"create {'view' if view.is_large else 'table'} {view.name} as {select}")
+    def _create(self, view: View) -> None:
+        self.table(f"create {'view' if view.is_large else 'table'} {view.name} as {view.select}")
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        """A thread needs its own. Unlike the first connection, it never draws a progress bar."""
         try:
-            with self.snapshot.location.explained():
-                yield
+            with self.snapshot.location.explained(), self.database.cursor() as cursor:
+                yield cursor
         except duckdb.Error as error:
             if "shelf=" in str(error) or "Thrift" in str(error) or "ZSTD" in str(error):
                 raise self._damaged(error) from error
@@ -72,8 +67,16 @@ class DuckSession(Session):
             return f"read_parquet([{', '.join(map(literal, uris))}], hive_partitioning = false)"
         from ledger.store.parquet import ROWS
 
-        empty = self.connection.from_arrow(ROWS.empty_table())
+        empty = self.database.from_arrow(ROWS.empty_table())
         nulls = [
             f"cast(null as {t}) as {n}" for n, t in zip(empty.columns, empty.types, strict=True)
         ]
         return f"(select {', '.join(nulls)} limit 0)"
+
+
+def view_over(name: str, source: str, rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Apply a view, with no ledger, to these rows of the one view that it reads."""
+    query = f"with {source} as ({table_of(rows)}) from ({queries.catalog()[name].select})"
+    with duckdb.connect() as database:
+        result = database.sql(query)
+        return [dict(zip(result.columns, row, strict=True)) for row in result.fetchall()]

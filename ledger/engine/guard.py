@@ -7,9 +7,11 @@ import re
 import duckdb
 
 import queries
-from ledger.engine.duck import DuckSession
-from ledger.engine.session import Session, literal
+from ledger.engine.base import Engine
+from ledger.engine.duck import DuckEngine
+from ledger.engine.session import Session
 from ledger.errors import LedgerError
+from queries.literals import literal
 
 ASKS_FOR_CATALOG = re.compile(
     r"\bshow\b|information_schema|duckdb_(views|tables|columns)|\bquery(_table)?\s*\(",
@@ -18,12 +20,13 @@ ASKS_FOR_CATALOG = re.compile(
 CAN_CALL_JAVA = {"reflect", "try_reflect", "java_method", "identifier"}
 
 
-def read_only(session: Session, query: str) -> Session:
-    if isinstance(session, DuckSession):
-        guard_duckdb(session, query)
+def confined(engine: Engine, query: str) -> Session:
+    """A session for this query. The engine must be a new one, since it is locked down for good."""
+    if isinstance(engine, DuckEngine):
+        guard_duckdb(engine, query)
     else:
         guard_spark(query)
-    return session
+    return Session(engine)
 
 
 def require_one_query(only_reads: list[bool]) -> None:
@@ -41,7 +44,7 @@ def guard_spark(query: str) -> None:
     """Spark is sent only what is printed from this parse, and its session opens no file by name."""
     from sqlglot import exp
 
-    from ledger.engine.transpiling import parse
+    from ledger.engine.spark.dialect import parse
 
     def only_reads(statement: exp.Expr) -> bool:
         called = {function.name.lower() for function in statement.find_all(exp.Anonymous)}
@@ -51,20 +54,18 @@ def guard_spark(query: str) -> None:
     require_one_query([only_reads(statement) for statement in parse(query)])
 
 
-def guard_duckdb(session: DuckSession, query: str) -> None:
-    try:
-        statements = session.connection.extract_statements(query)
-    except duckdb.Error as error:
-        raise LedgerError(f"The query failed. {error}") from error
+def guard_duckdb(engine: DuckEngine, query: str) -> None:
+    with engine.cursor() as cursor:
+        statements = cursor.extract_statements(query)
     require_one_query(
         [each.type == duckdb.StatementType.SELECT or is_pivot(each) for each in statements]
     )
     if ASKS_FOR_CATALOG.search(query):
-        session.prepare(queries.catalog().values())
+        engine.make(queries.catalog().values())
     # Some table functions write files, so a select alone is not safe.
-    location = session.snapshot.location
-    paths = ", ".join(literal(location.uri_of(file.name)) for file in session.snapshot.files)
-    session.connection.execute(
+    location = engine.snapshot.location
+    paths = ", ".join(literal(location.uri_of(file.name)) for file in engine.snapshot.files)
+    engine.table(
         f"set allowed_paths = [{paths}]; set enable_external_access = false; "
         "set lock_configuration = true"
     )

@@ -1,63 +1,59 @@
-"""Ask questions of one snapshot. Views are set up when a query first needs them."""
+"""Ask questions of one state of a ledger."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import queries
-from ledger.errors import DamagedError
-from ledger.store.snapshot import Snapshot
+from ledger.engine.base import Engine
+from ledger.store.chain import sha256
+from ledger.store.snapshot import Commit
+from queries.view import View
 
 if TYPE_CHECKING:
     import polars as pl
 
 Row = dict[str, Any]
-VIEWS_AT_ONCE = 4
 
 
-def literal(value: str | None) -> str:
-    """Text as SQL. Parameters would do, but binding one makes DuckDB import NumPy."""
-    if value is None:
-        return "null"
-    return "'" + value.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+@dataclass(frozen=True)
+class Session:
+    """A query's answer never depends on what was asked before, so threads can share a session.
 
+    Scoping gives a new session on the same engine. There, a view that the scope changes is kept
+    under a name made from its SQL, and all the others are shared.
+    """
 
-def one_of(column: str, values: Iterable[str]) -> str:
-    listed = ", ".join(map(literal, sorted(values)))
-    return f"{column} in ({listed})" if listed else "false"
+    engine: Engine
+    changed: Mapping[str, View] = field(default_factory=dict)
 
+    @property
+    def commit(self) -> Commit:
+        return self.engine.commit
 
-class Session(ABC):
-    """What every engine has in common."""
+    def replaced(self, name: str, select: str) -> Session:
+        """A session in which this query stands in for a view."""
+        return Session(
+            self.engine, {**self.changed, name: replace(self._view(name), select=select)}
+        )
 
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        as_of: int | str | None = None,
-        round_id: str | None = None,
-    ) -> None:
-        """With `round_id`, only that round is read."""
-        self.snapshot = snapshot
-        self.commit = snapshot.at(as_of)
-        self.round_id = round_id
-        self.narrowed: dict[str, str] = {}
-        """Extra conditions for views that have not been set up yet."""
-        self.replaced: dict[str, str] = {}
-        """Queries that stand in for such views."""
-        self.ready: set[str] = set()
+    def narrowed(self, name: str, condition: str) -> Session:
+        """A session in which a view has only the rows that meet the condition."""
+        whole = self._view(name).select
+        return self.replaced(name, f"select * from ({whole}) as whole where {condition}")
 
-    @abstractmethod
+    def of_all_rounds(self) -> Session:
+        return replace(self, engine=self.engine.of_all_rounds()) if self.engine.round_id else self
+
     def table(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """The names of the columns, and the rows. Queries are in DuckDB's dialect."""
+        """The names of the columns, and the rows."""
+        return self.engine.table(self._prepared(query))
 
-    @abstractmethod
-    def frame(self, query: str) -> pl.DataFrame: ...
-
-    @abstractmethod
-    def _create(self, view: queries.View, select: str) -> None: ...
+    def frame(self, query: str) -> pl.DataFrame:
+        return self.engine.frame(self._prepared(query))
 
     def tuples(self, query: str) -> list[tuple[Any, ...]]:
         return self.table(query)[1]
@@ -71,48 +67,32 @@ class Session(ABC):
         found = self.tuples(f"select distinct {column} from {source}")
         return sorted(value for (value,) in found if value is not None)
 
-    def prepare(self, views: Iterable[queries.View]) -> None:
-        """Small views are computed once and kept, since those above read them many times."""
-        started: dict[str, Future[None]] = {}
+    def _view(self, name: str) -> View:
+        return self.changed.get(name) or queries.catalog()[name]
 
-        def create(view: queries.View) -> None:
-            # Views come in order, so whatever this one waits for is already running.
-            for name in queries.read_by(view):
-                if name in started:
-                    started[name].result()
-            self._create(view, self._select(view))
-            self.ready.add(view.name)
+    def _prepared(self, query: str) -> str:
+        """Have the engine make what the query needs, and point the query at that."""
+        catalog = queries.catalog()
+        made: dict[str, View] = {}
 
-        # One small view cannot keep several cores busy, but several can.
-        with ThreadPoolExecutor(VIEWS_AT_ONCE) as pool:
-            for view in views:
-                if view.name not in self.ready:
-                    started[view.name] = pool.submit(create, view)
-        for future in started.values():
-            future.result()
+        def resolve(name: str) -> str:
+            if name not in made:
+                view = self._view(name)
+                select = pointed(view.select, {n: resolve(n) for n in view.reads & catalog.keys()})
+                if select != catalog[name].select:
+                    view = replace(
+                        view, name=f"{name}_{sha256(select.encode())[:16]}", select=select
+                    )
+                made[name] = view
+            return made[name].name
 
-    def _select(self, view: queries.View) -> str:
-        select = self.replaced.get(view.name, view.select)
-        if view.name in self.narrowed:
-            return f"select * from ({select}) as whole where {self.narrowed[view.name]}"
-        return select
+        query = pointed(query, {name: resolve(name) for name in queries.named_in(query)})
+        self.engine.make(made.values())
+        return query
 
-    def _uris(self, shelf: str) -> list[str]:
-        return [
-            self.snapshot.location.uri_of(file.name)
-            for file in self.snapshot.files
-            if file.shelf == shelf and (self.round_id is None or file.may_hold(self.round_id))
-        ]
 
-    def _in_scope(self) -> str:
-        """The condition on the stored rows that this session sees."""
-        so_far = f"commit_no <= {self.commit.commit_no}"
-        if self.round_id is None:
-            return so_far
-        return f"{so_far} and (round_id = {literal(self.round_id)} or round_id is null)"
-
-    def _damaged(self, cause: object) -> DamagedError:
-        return DamagedError(
-            f"A file of the ledger at {self.snapshot.location} cannot be read: {cause}\n"
-            "`roundledger verify` says which commit it belongs to."
-        )
+def pointed(query: str, targets: Mapping[str, str]) -> str:
+    """The query, with each of these names standing for its target."""
+    steps = [f"{n} as (select * from {t})" for n, t in sorted(targets.items()) if n != t]
+    own = re.sub(r"^\s*with\b", ",", query)
+    return f"with {', '.join(steps)} {own}" if steps else query

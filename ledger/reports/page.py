@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from math import floor, log10
 from typing import Any
 
 
@@ -74,3 +75,10 @@ def share(part: int | None, whole: int | None) -> Figure | None:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def signed(value: float) -> str:
+    """Three decimals, or more where those would show a small cost or a near miss as 0."""
+    if 1e-9 < abs(value) < 0.001:
+        return f"{value:+.{1 - floor(log10(abs(value)))}f}"
+    return f"{value:+,.0f}" if abs(value) >= 1000 else f"{round(value, 3) + 0:+.3f}"

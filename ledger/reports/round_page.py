@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
-from ledger.api.history import describe_correction
 from ledger.engine.session import Row
-from ledger.reports.checks import checks_section
+from ledger.reports.check_figures import checks_section
 from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural, share, shown
+from ledger.reports.provenance import citation, corrections
 
 LISTED = 20
 SYNTHETIC = "This data is synthetic: it was invented, and says nothing about any real agent."
@@ -171,15 +171,6 @@ def exclusions(rows: list[Row]) -> list[str]:
     ]
 
 
-def corrections(rows: list[Row]) -> Page:
-    items = [f"commit {row['commit_no']}: {describe_correction(row)}" for row in rows]
-    return [Heading("Corrections in force"), Bullets(items)] if items else []
-
-
 def listed(title: str, items: list[str]) -> Page:
     more = [f"and {len(items) - LISTED} more; --format json has all"] if len(items) > LISTED else []
     return [Heading(title), Bullets(items[:LISTED] + more)] if items else []
-
-
-def citation(origin: Row) -> str:
-    return f"Roundledger {origin['version']}, commit {origin['commit']}, head {origin['head']}"

@@ -10,7 +10,8 @@ from ledger.engine.session import Row, Session
 from ledger.errors import NotFoundError
 from ledger.stats import methods
 from ledger.stats.intervals import ALPHA
-from ledger.stats.question import SCORERS, Question, Scope, narrow
+from ledger.stats.question import SCORERS, Question, Scope, scoped
+from queries.literals import literal, one_of
 
 RECORDED = "recorded"
 POOL = ("arm", "metric", "scorer", "max_value")
@@ -43,6 +44,18 @@ class Contrast:
         return [row["round_id"] for row in self.rounds]
 
     @property
+    def names(self) -> Row:
+        return {key: getattr(self, key) for key in ("arm", "baseline", "metric", "scorer")}
+
+    @property
+    def cells(self) -> str:
+        """The rows of `metric_cells` that it compares, as SQL to follow `from`."""
+        return (
+            f"metric_cells where metric = {literal(self.metric)} "
+            f"and scorer = {literal(self.scorer)} and {one_of('arm', [self.arm, self.baseline])}"
+        )
+
+    @property
     def findings(self) -> list[methods.Finding]:
         if len(self.rounds) == 1:
             return methods.one_round(self.rounds[0], self.alpha)
@@ -55,16 +68,41 @@ class Contrast:
 @dataclass(frozen=True)
 class Comparison:
     session: Session
+    """Its statistical views hold only what was asked about."""
     scope: Scope
     contrasts: list[Contrast]
     unanswered: list[tuple[str, str, str | None]]
     """The arms, metrics and scorers that were asked for, and that no round can compare."""
 
+    def basis(self, contrast: Contrast) -> Row:
+        """Lanes, exclusions and dropped tasks, in the rounds that were used."""
+        is_arm = f"arm = {literal(contrast.arm)}"
+        (counted,) = self.session.rows(f"""
+            select
+                count(*) filter (where not is_valid and {is_arm}) as arm_excluded,
+                count(*) filter (where not is_valid and not {is_arm}) as baseline_excluded,
+                count(distinct round_id || '/' || task_id) as tasks
+            from {contrast.cells} and {one_of("round_id", contrast.round_ids)}
+        """)
+        last = contrast.running[-1]
+        return {
+            "round_count": len(contrast.rounds),
+            "arm_lanes": sum(row["arm_lanes"] for row in contrast.rounds),
+            "baseline_lanes": sum(row["baseline_lanes"] for row in contrast.rounds),
+            "arm_excluded": counted["arm_excluded"],
+            "baseline_excluded": counted["baseline_excluded"],
+            "tasks_dropped": counted["tasks"] - sum(row["task_count"] for row in contrast.rounds),
+            **{
+                key: last[key]
+                for key in ("arm_mean", "baseline_mean", "lowest_difference", "highest_difference")
+            },
+        }
+
 
 def compare(session: Session, question: Question) -> Comparison:
-    scope = narrow(session, question)
+    session, scope = scoped(session, question)
     running = pools(session.rows("select * from running_differences order by look"))
-    reuse = pools(session.rows("select * from int_reused_tasks"))
+    reuse = pools(session.rows("select * from round_pools"))
     per_round = {
         (row["round_id"], *pool_of(row)): row
         for row in session.rows("select * from round_differences")

@@ -51,7 +51,7 @@ def after_each_round(row: Row, alpha: float) -> Estimate:
 
 
 def many_rounds(row: Row, reuse: Row, alpha: float, is_count_fixed: bool) -> list[Finding]:
-    """From the last row of `running_differences`, and its row of `int_reused_tasks`."""
+    """From the last row of `running_differences`, and its row of `round_pools`."""
     rounds = row["look"]
     planned = one_look(row["difference"], row["round_variance"] / rounds, rounds - 1, alpha)
     findings = [Finding("M4", "future_rounds", planned)]

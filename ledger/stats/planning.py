@@ -12,7 +12,6 @@ from ledger.engine.session import Row
 from ledger.errors import UsageError
 from ledger.stats.comparison import Comparison, Contrast
 from ledger.stats.intervals import NO_VARIATION, anytime_quantile, t_quantile
-from ledger.stats.results import names_of
 
 POWER = 0.80
 MOST = 1_000_000
@@ -25,7 +24,7 @@ Reach = Callable[[int], float]
 def plan(comparison: Comparison, effect: float) -> list[Row]:
     if not (isfinite(effect) and effect > 0):
         raise UsageError("--effect must be above 0: the smallest difference that would matter.")
-    return [names_of(c) | row for c in comparison.contrasts for row in plans(c, effect)]
+    return [c.names | row for c in comparison.contrasts for row in plans(c, effect)]
 
 
 def plans(contrast: Contrast, effect: float) -> Iterator[Row]:

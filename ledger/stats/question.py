@@ -2,28 +2,20 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, fields
-from fnmatch import fnmatchcase
 from typing import TypedDict
 
-from ledger.api.lookup import require
-from ledger.engine.session import Session, literal, one_of
+from ledger.engine.session import Row, Session
 from ledger.errors import NotFoundError, UsageError
+from ledger.names import matching, require
+from queries.literals import literal, one_of
+from queries.metrics import about
 
 Names = str | Sequence[str]
 
 SCORERS = ("check", "judge", "self")
 """Strongest first."""
-CONTROL_NAME = re.compile(r"(?i)(no|without)[_ -].*|control.*|baseline|direct")
-PROTOCOL_NAMES = {
-    "false_start_count": "false_starts",
-    "time_to_good_context_ms": "time_to_context",
-    "time_to_full_proof_ms": "time_to_proof",
-    "search_iterations": "searches",
-    "cost_usd": "cost",
-}
 REAL_BUILDS = {"include": "true", "exclude": "not is_real_build", "only": "is_real_build"}
 CELL_FILTERS = {"tasks": "task_id", "repos": "repo_id", "modes": "task_mode", "models": "model"}
 
@@ -95,11 +87,12 @@ class Scope:
     primary: str
     primary_arm: str | None
     sets_builds_apart: bool
+    errors_fail: bool
 
 
-def narrow(session: Session, question: Question) -> Scope:
-    """Resolve the question, and restrict the session's statistical views to it."""
-    round_ids = matching(question.rounds, session.values("round_id", "stg_rounds"), "round")
+def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
+    """Resolve the question, and give a session whose statistical views are restricted to it."""
+    round_ids = matching(question.rounds, session.values("round_id", "current_rounds"), "round")
     if question.tags:
         tags = matching(question.tags, session.values("tag", "round_tags"), "tag")
         tagged = session.values("round_id", f"round_tags where {one_of('tag', tags)}")
@@ -119,14 +112,15 @@ def narrow(session: Session, question: Question) -> Scope:
     kinds = session.values("is_real_build", f"tasks where {chosen}")
     sets_builds_apart = builds is None and len(kinds) > 1
     conditions.append(REAL_BUILDS["exclude" if sets_builds_apart else builds or "include"])
-    session.narrowed["metric_cells"] = " and ".join(conditions)
-    if question.errors == "fail":
-        session.replaced["int_error_rule"] = "select true as errors_fail"
+    session = session.narrowed("metric_cells", " and ".join(conditions))
+    if errors_fail := question.errors == "fail":
+        session = session.replaced("error_rule", "select true as errors_fail")
 
     known_arms = session.values("arm", f"lanes where not is_judge and {chosen}")
-    declared = session.rows(f"select * from int_declared_comparisons where {chosen}")
+    declared = session.rows(f"select * from declared_comparisons where {chosen}")
     scored_arms = session.values("arm", f"lanes where has_result and not is_judge and {chosen}")
-    baseline = question.baseline or default_baseline(scored_arms, {d["baseline"] for d in declared})
+    controls = session.values("arm", f"control_names where {chosen}")
+    baseline = question.baseline or default_baseline(scored_arms, controls, declared)
     # Arms from other harnesses are often a name and a setting, and the name alone may be enough.
     with_setting = [arm for arm in known_arms if arm.rpartition("-")[0] == baseline]
     if baseline not in known_arms and len(with_setting) == 1:
@@ -144,49 +138,32 @@ def narrow(session: Session, question: Question) -> Scope:
         require(question.primary_arm, arms, "arm", "The comparison")
     known_metrics = session.values("metric", "metric_cells where is_valid")
     usual = "score" if "score" in known_metrics else "success"
-    primary = canonical(
+    primary = about(
         question.primary or agreed({d["primary_metric"] for d in declared}) or usual
-    )
+    ).name
     metrics = chosen_metrics(question.metrics or [primary], known_metrics, primary)
     if question.primary:
         require(primary, known_metrics, "values for the metric", "The selection")
 
-    session.narrowed["int_pairs"] = " and ".join(
-        [f"baseline = {literal(baseline)}", one_of("arm", arms), one_of("metric", metrics)]
+    pairs = [f"baseline = {literal(baseline)}", one_of("arm", arms), one_of("metric", metrics)]
+    primary_arm = primary_arm or (arms[0] if len(arms) == 1 else None)
+    scope = Scope(
+        round_ids, baseline, arms, metrics, primary, primary_arm, sets_builds_apart, errors_fail
     )
-    only_arm = arms[0] if len(arms) == 1 else None
-    return Scope(
-        round_ids, baseline, arms, metrics, primary, primary_arm or only_arm, sets_builds_apart
-    )
+    return session.narrowed("arm_pairs", " and ".join(pairs)), scope
 
 
-def matching(patterns: Sequence[str], known: list[str], what: str) -> list[str]:
-    """Every pattern must match something, so that a typo cannot quietly change a result."""
-    found = set() if patterns else set(known)
-    for pattern in patterns:
-        hits = {pattern} if pattern in known else {n for n in known if fnmatchcase(n, pattern)}
-        if not hits:
-            require(pattern, known, what)
-        found |= hits
-    return sorted(found)
-
-
-def default_baseline(arms: list[str], declared: set[str | None]) -> str:
-    named = {arm for arm in arms if CONTROL_NAME.fullmatch(arm)}
-    if baseline := agreed(declared) or agreed({*named}):
+def default_baseline(arms: list[str], controls: list[str], declared: list[Row]) -> str:
+    if baseline := agreed({row["baseline"] for row in declared}) or agreed({*arms} & {*controls}):
         return baseline
     if not arms:
         raise NotFoundError("The selection has no results to compare.")
     raise UsageError(f"Name the arm to compare against with --baseline: {', '.join(arms)}.")
 
 
-def agreed(values: set[str | None]) -> str | None:
-    stated = values - {None}
+def agreed(values: Set[str | None]) -> str | None:
+    stated = {*values} - {None}
     return stated.pop() if len(stated) == 1 else None
-
-
-def canonical(metric: str) -> str:
-    return PROTOCOL_NAMES.get(metric, metric)
 
 
 def chosen_metrics(asked: Sequence[str], known: list[str], primary: str) -> list[str]:
@@ -194,8 +171,8 @@ def chosen_metrics(asked: Sequence[str], known: list[str], primary: str) -> list
         raise NotFoundError("The selection has no valid results to compare.")
     if "all" in asked:
         ranked = sorted(known, key=lambda metric: metric != primary)
-        return [metric for metric in ranked if metric != "judge_gap"]
-    metrics = list(dict.fromkeys(map(canonical, asked)))
+        return [metric for metric in ranked if about(metric).is_in_all]
+    metrics = list(dict.fromkeys(about(name).name for name in asked))
     for metric in metrics:
         require(metric, known, "values for the metric", "The selection")
     return metrics

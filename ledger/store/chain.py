@@ -47,6 +47,11 @@ class Entry:
     lanes: list[str] | None = None
     """Only a loose source has these. They tell it from a namesake."""
 
+    @property
+    def name(self) -> str:
+        """ROUND/PATH."""
+        return "/".join(filter(None, [self.round_id, self.path]))
+
     def as_json(self) -> str:
         return json.dumps(vars(self), sort_keys=True, separators=(",", ":"))
 

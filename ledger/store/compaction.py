@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from ledger.errors import DamagedError
 from ledger.store.chain import sha256
+from ledger.store.location import Location
 from ledger.store.snapshot import DataFile, NewFile, RaceLostError, Snapshot, data_names
 
 TIERS = (64 << 10, 512 << 10, 3 << 20)
@@ -84,3 +85,13 @@ def sweep(snapshot: Snapshot) -> int:
     for name in unused:
         location.remove(name)
     return len(unused)
+
+
+def tidy(location: Location) -> tuple[int, int]:
+    """Merge all that can be merged, then sweep. Says how many files each step took."""
+    Snapshot(location)  # Taking a turn would leave a mark where there is no ledger.
+    merged = 0
+    with location.turn():
+        while count := compact(Snapshot(location), at_least=2):
+            merged += count
+        return merged, sweep(Snapshot(location))

@@ -10,12 +10,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ledger.errors import LedgerError, UsageError
+from ledger.errors import LedgerError
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-DEFAULT = "data/ledger"
 LOG = "_delta_log"
 LOCK = "_lock"
 
@@ -187,18 +186,6 @@ def flush(*paths: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
-
-
-def locate(path: str | os.PathLike[str] | None) -> Location:
-    name = os.fspath(path or os.environ.get("ROUNDLEDGER_PATH") or DEFAULT)
-    # One slash will do, because pathlib makes one of two.
-    if name.lower().startswith("s3:/"):
-        from ledger.store.bucket import bucket_at
-
-        return bucket_at(name)
-    if (scheme := name.partition("://")[0]) != name and scheme.isalnum():
-        raise UsageError(f"A ledger is a folder or s3://BUCKET/PREFIX; {scheme}:// is neither.")
-    return Folder(name)
 
 
 @contextmanager

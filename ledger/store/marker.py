@@ -13,6 +13,8 @@ from ledger.store import log
 from ledger.store.location import Location, log_name
 
 NAME = "_acknowledged"
+REBUILDING = "_rebuilding"
+"""Holds the head that a rebuild is heading for, until it gets there."""
 COPYING = "_copying"
 """Stands in a ledger for as long as `copy` has more to bring."""
 

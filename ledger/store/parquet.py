@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 from uuid import uuid4
 
 import pyarrow as pa
@@ -55,14 +56,18 @@ def write(location: Location, shelf: str, rows: pa.Table) -> NewFile:
     content = memoryview(sink.getvalue())
     name = f"shelf={shelf}/{pc.min(rows['seq']).as_py():012}-{uuid4().hex[:12]}.parquet"
     location.write(name, content)
+    return NewFile(name, shelf, len(content), sha256(content), statistics(rows))
+
+
+def statistics(rows: pa.Table) -> dict[str, Any]:
+    """What the log says of a file, so that readers can skip it."""
     ranges = {column: pc.min_max(rows[column]).as_py() for column in ("round_id", "commit_no")}
-    stats = {
+    return {
         "numRecords": len(rows),
         "minValues": {column: found["min"] for column, found in ranges.items() if found["min"]},
         "maxValues": {column: found["max"] for column, found in ranges.items() if found["max"]},
         "nullCount": {column: rows[column].null_count for column in ranges},
     }
-    return NewFile(name, shelf, len(content), sha256(content), stats)
 
 
 def read_together(contents: Iterable[bytes]) -> pa.Table:

@@ -210,33 +210,6 @@ def data_names(location: Location) -> set[str]:
     return {f"{folder}/{name}" for folder in folders for name in location.names(folder)}
 
 
-def create(location: Location) -> None:
-    from deltalake import Schema
-
-    from ledger.store.parquet import TABLE
-
-    try:
-        with location.explained():
-            DeltaTable.create(
-                location.uri,
-                Schema.from_arrow(TABLE),
-                partition_by=["shelf"],
-                name="roundledger",
-                configuration={
-                    "delta.appendOnly": "true",
-                    "delta.enableExpiredLogCleanup": "false",
-                    "delta.dataSkippingStatsColumns": "round_id,commit_no",
-                },
-                storage_options=location.delta_options(),
-                commit_properties=once(stamped(Commit(), 0, [])),
-            )
-    except DeltaError as error:
-        if exists(location):
-            raise RaceLostError(str(error)) from error
-        raise
-    location.sync(log_name(0))
-
-
 def stamped(commit: Commit, version: int, added: Sequence[NewFile]) -> Commit:
     return replace(
         commit,

@@ -7,14 +7,27 @@ from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from deltalake import DeltaTable, Schema
+from deltalake.exceptions import DeltaError
 
 from ingest.batches import READERS_VERSION
+from ledger.errors import DamagedError
 from ledger.parallel import ahead, grouped
 from ledger.store import parquet
 from ledger.store.chain import Entry, Stored, next_head
-from ledger.store.location import Location
+from ledger.store.location import Location, log_name
 from ledger.store.rows import Batch
-from ledger.store.snapshot import SHELVES, Commit, NewFile
+from ledger.store.snapshot import (
+    SHELVES,
+    Commit,
+    NewFile,
+    RaceLostError,
+    Snapshot,
+    data_names,
+    exists,
+    once,
+    stamped,
+)
 
 BATCH_BYTES = 32 << 20
 PROBLEMS_LISTED = 1000
@@ -77,3 +90,53 @@ class Draft:
                 self.problems.append((position, row["line_no"], row["problem"]))
         self.entries += batch.entries
         self.rows += len(batch)
+
+
+def start(location: Location) -> Snapshot:
+    if data_names(location):
+        if exists(location):
+            raise RaceLostError
+        raise DamagedError(f"{location} has data files but no log. Restore it from a copy.")
+    create(location)
+    snapshot = Snapshot(location)
+    if snapshot.last.commit_no:
+        raise RaceLostError
+    return snapshot
+
+
+def commit(snapshot: Snapshot, stored: Iterable[Stored]) -> tuple[Commit, Draft]:
+    draft = Draft(snapshot.location, snapshot.last)
+    try:
+        draft.write(stored)
+    except BaseException:
+        draft.discard()
+        raise
+    try:
+        return snapshot.commit(draft.sealed(), draft.files), draft
+    except RaceLostError:
+        # After any other failure the commit may have landed, and then it needs its files.
+        draft.discard()
+        raise
+
+
+def create(location: Location) -> None:
+    try:
+        with location.explained():
+            DeltaTable.create(
+                location.uri,
+                Schema.from_arrow(parquet.TABLE),
+                partition_by=["shelf"],
+                name="roundledger",
+                configuration={
+                    "delta.appendOnly": "true",
+                    "delta.enableExpiredLogCleanup": "false",
+                    "delta.dataSkippingStatsColumns": "round_id,commit_no",
+                },
+                storage_options=location.delta_options(),
+                commit_properties=once(stamped(Commit(), 0, [])),
+            )
+    except DeltaError as error:
+        if exists(location):
+            raise RaceLostError(str(error)) from error
+        raise
+    location.sync(log_name(0))

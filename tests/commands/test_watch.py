@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from ingest.source import Given
-from ledger.api.watching import Watch
-from ledger.store.location import locate
+from ledger.operations.ingest.watch import Watch
+from ledger.store.addresses import locate
 from tests.conftest import ROOT
 from tests.events import assigned, jsonl, reported
 

@@ -6,7 +6,7 @@ import zlib
 import pytest
 
 from ingest import limits
-from ingest.readers.inspect_archive import Archive, masked, zstd
+from ingest.formats.inspect.archives import Archive, masked, zstd
 
 TOKEN = "ghp_" + "a1B2" * 9
 

@@ -1,8 +1,5 @@
-from ledger.reports.audit_page import flag_rows
-
-
 def test_the_real_round_raises_its_known_flaws_and_nothing_else(real):
-    flags = flag_rows(real._session())
+    flags = real.audit().to_dicts()
 
     assert [(row["flag"], row["lane_id"], row["task_id"]) for row in flags] == [
         ("one_arm_timings", None, None),
@@ -20,7 +17,7 @@ def test_the_real_round_raises_its_known_flaws_and_nothing_else(real):
 
 
 def test_a_flag_about_a_task_points_at_a_line_that_names_it(real, shared):
-    flags = [row for row in flag_rows(real._session()) if row["task_id"]]
+    flags = [row for row in real.audit().to_dicts() if row["task_id"]]
 
     assert len(flags) == 4
     for row in flags:
@@ -31,7 +28,7 @@ def test_a_flag_about_a_task_points_at_a_line_that_names_it(real, shared):
 def test_a_sibling_protocol_is_audited_by_its_streams_alone(ledger, shared):
     ledger.ingest(shared / "rounds" / "bughunt-tempo")
 
-    assert [(row["flag"], row["lane_id"]) for row in flag_rows(ledger._session())] == [
+    assert [(row["flag"], row["lane_id"]) for row in ledger.audit().to_dicts()] == [
         ("rewritten_stream", "audit-03"),
         ("shared_timestamp", "audit-03"),
         ("shared_timestamp", "audit-05"),

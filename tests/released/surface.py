@@ -13,12 +13,12 @@ import ledger
 import queries
 from ingest.events import VOCABULARY
 from ledger import Ledger, charts
-from ledger.rounds.result_check import Fault as ResultFault
-from ledger.rounds.tasks.options import Options as TaskOptions
+from ledger.harness.rounds.result_check import Fault as ResultFault
+from ledger.harness.tasks.options import Options as TaskOptions
+from ledger.operations.copy import Copied
+from ledger.operations.rebuild import Rebuilt
+from ledger.operations.verify.findings import Fault
 from ledger.stats.question import Options as CompareOptions
-from ledger.store.copying import Copied
-from ledger.store.findings import Fault
-from ledger.store.rebuilding import Rebuilt
 from tests import reference
 from tests.events import assigned, record
 

@@ -13,6 +13,7 @@ import polars as pl
 from ledger import Ledger
 from ledger.stats import methods
 from ledger.stats.intervals import ALPHA, one_look
+from queries.literals import literal
 from tests.events import assigned, record
 
 LANES, TASKS = 3, 10
@@ -40,15 +41,14 @@ def simulated_session(folder, seed, repetitions, rounds, round_sd):
 
     ledger = Ledger(Path(folder) / "ledger")
     record(ledger, assigned("unused", "unused"))
-    session = ledger._session()
-    session.connection.register("simulated", cells.with_columns(value=scores.ravel()).to_arrow())
-    session.connection.execute(
-        "create table metric_cells as select *, 'self' as scorer, 24.0::double as max_value, "
-        "true as higher_is_better, true as is_valid from simulated"
+    path = Path(folder) / "cells.parquet"
+    cells.with_columns(value=scores.ravel()).write_parquet(path)
+    simulated = (
+        "select *, 'self' as scorer, 24.0::double as max_value, true as higher_is_better, "
+        f"true as is_valid from {literal(str(path))}"
     )
-    session.ready.add("metric_cells")
-    session.narrowed["int_pairs"] = "baseline = '0'"
-    return session
+    session = ledger._session().replaced("metric_cells", simulated)
+    return session.narrowed("arm_pairs", "baseline = '0'")
 
 
 def is_false(estimate):

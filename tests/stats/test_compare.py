@@ -3,8 +3,8 @@ import json
 import pytest
 
 from ledger import NotFoundError, UsageError
+from ledger.reports.comparison.sentences import in_words
 from ledger.stats.intervals import Estimate
-from ledger.stats.results import in_words
 from tests.events import assigned, checked, event, record, reported
 
 

@@ -59,9 +59,7 @@ def test_m1_and_m2(ledger):
     assert found(ledger, "M1", "p_value") == near(0.0828)
     assert term(ledger, "sqrt(variance), dof") == near(0.5951, 3.1243)
     assert found(ledger, "M2") == near(1.5, -1.2616, 4.2616)
-    assert term(ledger, "task_variance, residual_variance", "int_pair_terms") == near(
-        0.4537, 0.0394
-    )
+    assert term(ledger, "task_variance, residual_variance", "pair_terms") == near(0.4537, 0.0394)
 
 
 def test_a_missing_cell(ledger):
@@ -70,9 +68,7 @@ def test_a_missing_cell(ledger):
     assert found(ledger, "M1") == near(1.6412, -0.3421, 3.6245)
     assert term(ledger, "sqrt(variance), dof") == near(0.5509, 2.4756)
     assert found(ledger, "M2") == near(1.6412, -1.0662, 4.3486)
-    assert term(ledger, "task_variance, residual_variance", "int_pair_terms") == near(
-        0.3721, 0.0367
-    )
+    assert term(ledger, "task_variance, residual_variance", "pair_terms") == near(0.3721, 0.0367)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +123,7 @@ def test_m4_on_reused_tasks(ledger):
     )
 
     assert found(ledger, "M4", "difference", "ci_high") == near(4 / 3, 4 / 3 + 1.4342)
-    assert term(ledger, "new_task_variance", "int_reused_tasks") == near(13 / 27 - 1 / 27)
+    assert term(ledger, "new_task_variance", "round_pools") == near(13 / 27 - 1 / 27)
     assert found(ledger, "M4 widened", "ci_high") == near(4 / 3 + 3.2070)
 
 

@@ -19,7 +19,10 @@ from tests.store.damage import SAMPLES, scored_round
 from tests.store.relay import relay_to
 from tests.store.test_races import WRITER
 
-pytestmark = pytest.mark.skipif(bool(s3.why_unavailable()), reason=str(s3.why_unavailable()))
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(bool(s3.why_unavailable()), reason=str(s3.why_unavailable())),
+]
 
 
 @pytest.fixture(scope="session")

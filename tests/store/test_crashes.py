@@ -12,7 +12,7 @@ from ingest.source import UnusableError
 from ledger import DamagedError, Ledger
 from ledger.store import log
 from ledger.store.compaction import compact
-from ledger.store.snapshot import create
+from ledger.store.writer import create
 from tests.store.damage import SAMPLES, facts_file, log_file, scored_round
 
 ROUND = SAMPLES / "sample-01"

@@ -11,7 +11,7 @@ WRITERS = 8
 
 WRITER = """
 import contextlib, sys
-import ledger.api.ingesting, ledger.store.writer
+import ledger.operations.ingest.paths, ledger.store.writer
 from ledger import Ledger
 from ledger.store.location import Folder
 

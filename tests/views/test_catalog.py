@@ -4,11 +4,13 @@ import duckdb
 import pytest
 
 import queries
+from ingest.formats import FORMATS
+from tests.conftest import ROOT
 
 KEYED = {
     view.name: found[1]
     for view in queries.catalog().values()
-    if (found := re.fullmatch(r"One row per \((.+)\)\.", view.header[1]))
+    if (found := re.fullmatch(r"One row per \((.+)\)\.", view.header.splitlines()[1]))
 }
 
 
@@ -19,8 +21,55 @@ def session(samples):
 
 def test_every_view_states_its_question_and_its_grain():
     for view in queries.catalog().values():
-        assert "?" in view.header[0], view.name
-        assert view.header[1].startswith("One row per "), view.name
+        assert re.match(r".*\?.*\nOne row per ", view.header), view.name
+
+
+def test_a_view_reads_only_its_own_subject_and_those_before_it():
+    catalog, rank = queries.catalog(), queries.SUBJECTS.index
+
+    upwards = [
+        (view.name, name)
+        for view in catalog.values()
+        for name in view.reads & catalog.keys()
+        if rank(catalog[name].subject) > rank(view.subject)
+    ]
+
+    assert upwards == []
+    assert {view.subject for view in catalog.values()} == set(queries.SUBJECTS)
+
+
+def test_every_file_is_a_view_with_a_name_of_its_own():
+    names = [path.stem for path in (ROOT / "queries").rglob("*.sql")]
+
+    assert sorted(names) == sorted(queries.catalog().keys() & names)
+
+
+def test_no_step_of_a_view_hides_another_view():
+    for view in queries.catalog().values():
+        assert not set(re.findall(r"(\w+) as \(", view.select)) & queries.catalog().keys(), (
+            view.name
+        )
+
+
+def test_each_flag_has_its_own_file_and_a_row_in_the_manual():
+    flags = {view.name: view.severity for view in queries.catalog().values() if view.severity}
+    manual = (ROOT / "docs/audit.md").read_text(encoding="utf-8")
+    headings = {"breach": "Breaches", "doubt": "Doubts", "note": "Notes"}
+
+    assert flags.keys() == {path.stem for path in (ROOT / "queries/audit/flags").iterdir()}
+    for flag, severity in flags.items():
+        section = manual.partition(f"## {headings[severity]}")[2].partition("\n## ")[0]
+        assert f"| `{flag}` |" in section, flag
+
+
+def test_no_view_and_nothing_in_the_ledger_tests_for_a_reader_by_name():
+    names = "|".join(name for each in FORMATS.values() for name in (each.name, *each.logs))
+    by_name = re.compile(rf"""(reader|log_format)\W* (=|==|<>|!=|like|(not )?in) \W*({names})""")
+
+    files = [*(ROOT / "queries").rglob("*.sql"), *(ROOT / "ledger").rglob("*.py")]
+
+    assert [path.name for path in files if by_name.search(path.read_text(encoding="utf-8"))] == []
+    assert by_name.search("where reader not in ('inspect', 'table')")
 
 
 def test_no_view_has_two_rows_for_one_key(session):

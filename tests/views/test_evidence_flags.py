@@ -127,7 +127,7 @@ def test_patch_scope_counts_changed_files_that_the_key_lacks(ledger):
         checked("silent", "t", passed=True),
     )
 
-    query = "select files_changed_outside from int_patch_scope order by lane_id"
+    query = "select files_changed_outside from patch_scopes order by lane_id"
     assert ledger.sql(query).rows() == [(1,), (None,), (None,)]
 
 

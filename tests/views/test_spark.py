@@ -14,15 +14,16 @@ import pytest
 
 import queries
 from ledger import Ledger, LedgerError, NotFoundError, UsageError
+from ledger.reports.comparison.answers import finding_rows
+from ledger.reports.comparison.claims import claims
 from ledger.reports.overview import overview_query
-from ledger.stats.claims import claims
-from ledger.stats.results import finding_rows
 from tests.events import assigned, record
 from tests.views.everything import ODD_NAME, fill
 
 JAVA = Path(os.environ["JAVA_HOME"], "bin", "java") if os.environ.get("JAVA_HOME") else "java"
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(
         not (find_spec("pyspark") and find_spec("sqlglot")), reason="the extra `spark` is absent"
     ),
@@ -109,7 +110,7 @@ def in_order(rows):
 
 def test_every_view_has_rows_and_the_same_ones_on_spark(sessions, subtests):
     duckdb, spark = sessions
-    spark.prepare(queries.catalog().values())
+    spark.engine.make(queries.catalog().values())
 
     for name in queries.catalog():
         with subtests.test(name):
@@ -160,7 +161,7 @@ def test_a_ledger_without_stream_lines_can_be_asked(ledger):
     record(ledger, assigned("a", "plain"))
     held = Ledger(ledger.path, engine="spark")
 
-    assert held.sql("select count(*) as lines from stg_lines; -- none").rows() == [(0,)]
+    assert held.sql("select count(*) as lines from current_lines; -- none").rows() == [(0,)]
     with pytest.raises(NotFoundError, match="has no round 'r2'"):
         held.report("r2")
 
@@ -187,7 +188,7 @@ def test_anything_but_one_portable_query_is_refused(samples, query, message):
 
 
 def test_spark_connect_serves_the_command_and_several_sessions(samples, cli, connect_server):
-    query = "select round_id, created_at, design from stg_rounds order by round_id"
+    query = "select round_id, created_at, design from current_rounds order by round_id"
     asked = ("sql", query, "--format", "json", "--ledger", samples.path)
     remote = ("--engine", "spark", "--remote", connect_server)
 

@@ -104,7 +104,7 @@ class Bucket(Location):
     def mount(self, database: DuckDBPyConnection, sizes: Mapping[str, int]) -> None:
         from ledger.store.bucket.ranges import RangeFileSystem
 
-        database.register_filesystem(RangeFileSystem(self, sizes))
+        database.register_filesystem(RangeFileSystem(self.uri, self.read_range, sizes))
 
     @contextmanager
     def explained(self) -> Iterator[None]:

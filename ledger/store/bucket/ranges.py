@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fsspec.spec import AbstractBufferedFile, AbstractFileSystem
-
-if TYPE_CHECKING:
-    from ledger.store.bucket.objects import Bucket
 
 KEPT_RANGES = 512
 KEPT_RANGE_BYTES = 256 << 10
@@ -22,12 +19,13 @@ class RangeFileSystem(AbstractFileSystem):  # type: ignore[misc]
     protocol = "s3"
     cachable = False
 
-    def __init__(self, bucket: Bucket, sizes: Mapping[str, int]) -> None:
+    def __init__(
+        self, uri: str, read_range: Callable[[str, int, int], bytes], sizes: Mapping[str, int]
+    ) -> None:
         super().__init__()
-        self.bucket = bucket
-        self.file_sizes = sizes
+        self.uri, self.read_range, self.file_sizes = uri, read_range, sizes
         # Many views read the same few columns of the facts.
-        self.read_small = lru_cache(KEPT_RANGES)(bucket.read_range)
+        self.read_small = lru_cache(KEPT_RANGES)(read_range)
 
     def info(self, path: str, **_: Any) -> dict[str, Any]:
         if (size := self.file_sizes.get(self._name(path))) is None:
@@ -39,7 +37,7 @@ class RangeFileSystem(AbstractFileSystem):  # type: ignore[misc]
         return datetime(2000, 1, 1, tzinfo=UTC)
 
     def cat_file(self, path: str, start: int, end: int) -> bytes:
-        read = self.read_small if end - start <= KEPT_RANGE_BYTES else self.bucket.read_range
+        read = self.read_small if end - start <= KEPT_RANGE_BYTES else self.read_range
         try:
             return read(self._name(path), start, end)
         except FileNotFoundError:
@@ -49,4 +47,4 @@ class RangeFileSystem(AbstractFileSystem):  # type: ignore[misc]
         return AbstractBufferedFile(self, path, mode, cache_type="none")
 
     def _name(self, path: str) -> str:
-        return f"s3://{self._strip_protocol(path)}".removeprefix(f"{self.bucket.uri}/")
+        return f"s3://{self._strip_protocol(path)}".removeprefix(f"{self.uri}/")

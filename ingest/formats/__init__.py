@@ -1,0 +1,90 @@
+"""The formats, and the traits by which the ledger and the views tell their readers apart.
+
+The traits stand in one table here, so that a report can know them without loading any reader.
+A format's module has some of these functions:
+
+    find(path: Path, head: bytes, given: Given) -> list[Source | Path] | None
+        The sources in a file and their place in a round, or None if it is in another format.
+        A `Path` is something beside them, which is left for the other formats.
+
+    find_folder(folder: Path, given: Given) -> list[Source | Path] | None
+        The same for a folder whose files belong together.
+
+    read(content: bytes, piece: Piece) -> Iterator[Reading]
+        The events in a document, or in one line of a stream. It uses nothing but its arguments.
+
+    read_all(pieces: Mapping[int, Piece]) -> pa.Table
+        In place of `read`: the rows of many pieces at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from types import ModuleType
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    """Stored sources name their reader by it, so it never changes."""
+    home: str | None = None
+    """Its module, if that has another name."""
+    has_folders: bool = False
+    """It has `find_folder`."""
+    has_event_ids: bool = False
+    """A line is a repeat, and is not stored, if the round already holds its id."""
+    may_shrink: bool = False
+    """People edit these files, so one that lost its last lines is a correction and no old copy."""
+    may_coincide: bool = False
+    """It has no ids or times, so equal bytes in two arms are two runs."""
+    names_its_lanes: bool = False
+    """Its events name the lanes. The label `r` on such a file may stand for `r-1` and `r-2`."""
+    is_lane_stream: bool = False
+    """An agent's own record of what it did. It should only grow; a bad line costs no result."""
+    expects_streams: bool = False
+    """In a round with such a file, every lane should have a stream or a transcript."""
+    is_transcript: bool = False
+    """The log of an agent's program. It has `header`, by which `transcripts` knows one."""
+    is_correction: bool = False
+    """The ledger's own commands write it, and it is no file of the round."""
+    logs: Mapping[str, int] = field(default_factory=dict)
+    """Its kinds of log, by distance from the agent's own output. A run's nearest log counts."""
+    shares_ids: bool = False
+    """Its logs' ids are unique across files, and a resumed session repeats them in a new file."""
+
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"{__name__}.{self.home or self.name}")
+
+    @property
+    def can_read(self) -> bool:
+        return hasattr(self.module, "read") or hasattr(self.module, "read_all")
+
+
+CLAUDE_LOGS = {"claude_stream": 1, "claude_session": 2}
+FORMATS = {
+    each.name: each
+    for each in (
+        Format("archive"),
+        Format("native", has_event_ids=True),
+        Format("nixbench", has_folders=True, names_its_lanes=True),
+        Format("harbor", has_folders=True, logs={"harbor": 3}),
+        Format("atif", logs={"atif": 4}),
+        Format("inspect", names_its_lanes=True, logs={"inspect": 1}),
+        Format("transcripts"),
+        Format("claude_code", is_transcript=True, logs=CLAUDE_LOGS, shares_ids=True),
+        Format("codex", is_transcript=True, logs={"codex_exec": 1, "codex_rollout": 2}),
+        Format("protocol_document", "protocol.documents", expects_streams=True),
+        Format("table", names_its_lanes=True, may_shrink=True, may_coincide=True),
+        Format("protocol_stream", "protocol.streams", is_lane_stream=True, expects_streams=True),
+        Format("correction", is_correction=True),
+    )
+}
+"""They are asked in this order whether a file is theirs."""
+
+
+def traits_of(reader: str) -> Format:
+    """A later release may have stored a source with a reader that this one lacks."""
+    return FORMATS.get(reader) or Format(reader)

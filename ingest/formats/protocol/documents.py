@@ -1,0 +1,49 @@
+"""Read the documents of a protocol round. Files that hold no facts are only kept."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from ingest.formats.protocol import lane_results, loose_files, plans
+from ingest.formats.protocol.folders import (
+    OPERATOR_ONLY,
+    OTHER_SCHEMA,
+    RESULTS,
+    ROUND_FILE,
+    schema_id,
+)
+from ingest.parsing import as_text, object_or_empty, parse_object
+from ingest.records import Document
+from ingest.source import Piece
+from ingest.validation import Problem, Reading, shown
+
+find = loose_files.find
+
+PLAN_READERS = {
+    ROUND_FILE: plans.read_round,
+    "lane-workspaces.json": plans.read_workspaces,
+    f"{OPERATOR_ONLY}/answer-key.json": plans.read_answer_key,
+    f"{OPERATOR_ONLY}/fixture-lock.json": plans.read_fixture_lock,
+    f"{OPERATOR_ONLY}/blind-map.json": plans.read_blind_map,
+}
+
+
+def read(content: bytes, piece: Piece) -> Iterator[Reading]:
+    path = PurePosixPath(piece.path)
+    is_result = path.parent == PurePosixPath(RESULTS) and path.suffix == ".json"
+    if is_result or piece.path in PLAN_READERS:
+        document = parse_object(content)
+    else:
+        document = object_or_empty(content) if path.suffix == ".json" else {}
+
+    schema = as_text(document.get("schema"))
+    holds_key = any(kind in (schema or "") for kind in ("answer-key", "judge-input", "blind-map"))
+    yield 1, Document(event_schema=schema, is_operator_only=holds_key or None)
+
+    if piece.path in PLAN_READERS:
+        yield from PLAN_READERS[piece.path](document, content)
+    elif is_result and schema == schema_id("lane-result"):
+        yield from lane_results.read_result(document, content, path.stem)
+    elif is_result:
+        yield 1, Problem(f"has the schema {shown(schema)}, {OTHER_SCHEMA}")

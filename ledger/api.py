@@ -1,0 +1,549 @@
+"""`Ledger`, the one way in for programs and for the command line.
+
+Each method imports what it needs, so that `emit` and `--help` start quickly.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from os import PathLike, environ, fspath
+from pathlib import Path
+from threading import Event
+from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
+
+from ingest.source import Given
+from ledger.bundled import bundled
+from ledger.errors import UsageError
+from ledger.harness.tasks.options import Options
+from ledger.progress import Progress, Tell, silent
+from ledger.reports.answer import Answer, Query, Rows
+from ledger.reports.frames import as_frame
+from ledger.store.addresses import locate
+
+if TYPE_CHECKING:
+    from ledger.engine.session import Session
+    from ledger.harness.rounds.result_check import Fault
+    from ledger.operations.copy import Copied
+    from ledger.operations.rebuild import Rebuilt
+    from ledger.operations.verify.findings import Verification
+    from ledger.reports.attempts import Attempts
+    from ledger.reports.ingest_summary import IngestSummary
+    from ledger.stats.comparison import Comparison
+    from ledger.stats.question import Options as Asked
+    from ledger.store.snapshot import Snapshot
+
+StrPath = str | PathLike[str]
+AsOf = int | str | None
+EngineName = Literal["duckdb", "spark"]
+
+FIXTURES_DIR = ".m1nd-benchmark-fixtures/real-world"
+LANE_FIXTURES_DIR = ".m1nd-benchmark-fixtures/real-world-lanes"
+
+
+class Ledger:
+    """A ledger at `path`, else at `ROUNDLEDGER_PATH`, else at `data/ledger`.
+
+    Each call sees the latest whole commit. `as_of`, a commit's number or head, goes back in time.
+    With `engine="spark"`, Spark answers questions: here, or at `remote`, such as `sc://host:15002`.
+    """
+
+    def __init__(
+        self,
+        path: StrPath | None = None,
+        *,
+        engine: EngineName = "duckdb",
+        remote: str | None = None,
+    ) -> None:
+        if engine not in get_args(EngineName):
+            raise UsageError(f"The engine must be duckdb or spark, not {engine!r}.")
+        if remote is not None and engine != "spark":
+            raise UsageError("--remote needs --engine spark.")
+        self._location, self._engine, self._remote = locate(path), engine, remote
+        self._is_named = bool(path or environ.get("ROUNDLEDGER_PATH"))
+
+    def __repr__(self) -> str:
+        return f"Ledger({self.path!r})"
+
+    @property
+    def path(self) -> str:
+        return str(self._location)
+
+    # Bring files in.
+
+    def ingest(
+        self,
+        *paths: StrPath,
+        round_id: str | None = None,
+        arm: str | None = None,
+        lane_id: str | None = None,
+        task_id: str | None = None,
+        revise: bool = False,
+        keep_secrets: bool = False,
+        design: Literal["lanes", "independent"] | None = None,
+        columns: Mapping[str, str] | None = None,
+        progress: Progress | None = None,
+    ) -> IngestSummary:
+        """Append what is new in files and folders as one commit. `-` is standard input."""
+        from ledger.operations.ingest.paths import ingest
+
+        given = Given(round_id, arm, lane_id, task_id, design, columns or {})
+        return ingest(self._location, paths, given, revise, keep_secrets, progress)
+
+    def watch(
+        self,
+        *paths: StrPath,
+        interval: float = 2,
+        stop: Event | None = None,
+        round_id: str | None = None,
+        arm: str | None = None,
+        lane_id: str | None = None,
+        task_id: str | None = None,
+        revise: bool = False,
+        keep_secrets: bool = False,
+        design: Literal["lanes", "independent"] | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> Iterator[IngestSummary]:
+        """Follow a running round until `stop` is set, and yield each ingest that has news."""
+        from ledger.operations.ingest.watch import Watch
+
+        given = Given(round_id, arm, lane_id, task_id, design, columns or {})
+        return Watch(self._location, paths, given, revise, keep_secrets, interval).follow(stop)
+
+    def demo(self) -> IngestSummary:
+        """Ingest the twelve synthetic rounds that come with Roundledger."""
+        return self.ingest(bundled("data/rounds"))
+
+    def schema(self) -> dict[str, Any]:
+        """The JSON Schema of a line of plain JSONL."""
+        from ingest.events import json_schema
+
+        return json_schema()
+
+    # Report, query and take out.
+
+    @as_frame
+    def report(self, round_id: str | None = None, *, as_of: AsOf = None) -> Answer:
+        """A row for each arm of one round, or of every round."""
+        from ledger.reports.overview import Report
+
+        return Report(self._session(as_of, round_id), round_id)
+
+    def report_document(self, round_id: str, *, as_of: AsOf = None) -> dict[str, Any]:
+        """The protocol's report of a round, with our additions under keys of their own."""
+        from ledger.reports.round_document import round_report
+
+        return round_report(self._session(as_of, round_id), round_id)
+
+    def report_html(
+        self, round_id: str | None = None, *, as_of: AsOf = None, baseline: str | None = None
+    ) -> str:
+        """One offline page about a round, or about every round. It leaves out the answer key."""
+        from ledger.viewer.single_page import html_report
+
+        return html_report(self._session(as_of, round_id), baseline)
+
+    @as_frame
+    def sql(self, query: str, *, as_of: AsOf = None) -> Answer:
+        """Run one query over the views. It can read the ledger and do nothing else."""
+        from ledger.engine.guard import confined
+
+        return Query(confined(self._session(as_of).engine, query), query)
+
+    @as_frame
+    def rounds(self, *, as_of: AsOf = None) -> Answer:
+        """The view `rounds`."""
+        from ledger.reports.listings import Rounds
+
+        return Rounds(self._session(as_of))
+
+    @as_frame
+    def log(self) -> Answer:
+        """The commits, newest first."""
+        from ledger.reports.listings import log
+
+        return log(self._snapshot())
+
+    @as_frame
+    def export(
+        self, round_id: str | None = None, *, out: StrPath, public: bool = False, as_of: AsOf = None
+    ) -> Answer:
+        """Write a round's files under the folder `out`, or the whole ledger as JSONL."""
+        from ledger.operations.export import export
+
+        return export(self._snapshot(), round_id, Path(out), public, as_of)
+
+    def export_views(self, out: StrPath, *, as_of: AsOf = None) -> None:
+        """Write a DuckDB database with every view, or a script if `out` ends in `.sql`."""
+        from ledger.operations.export import export_views
+
+        export_views(self._snapshot(), Path(out), as_of)
+
+    # Compare arms, and weigh the evidence.
+
+    @as_frame
+    def compare(
+        self, baseline: str | None = None, *, as_of: AsOf = None, **options: Unpack[Asked]
+    ) -> Answer:
+        """A row for each arm, metric and scope. `is_headline` marks the one that gives the verdict.
+
+        Options: `arms`, `metrics`, `scorer`, `primary`, `primary_arm`, `fixed_rounds`, `errors`,
+        `real_builds`, and the filters `rounds`, `tags`, `repos`, `tasks`, `modes` and `models`.
+        """
+        from ledger.reports.comparison.answers import Findings
+
+        return Findings(self._comparison(baseline, as_of, **options))
+
+    @as_frame
+    def compare_by_round(
+        self, baseline: str | None = None, *, as_of: AsOf = None, **options: Unpack[Asked]
+    ) -> Answer:
+        """Each round's own difference, and the running one up to it. Options as for `compare`."""
+        from ledger.reports.comparison.answers import ByRound
+
+        return ByRound(self._comparison(baseline, as_of, **options))
+
+    @as_frame
+    def plan(
+        self,
+        baseline: str | None = None,
+        *,
+        effect: float,
+        as_of: AsOf = None,
+        **options: Unpack[Asked],
+    ) -> Answer:
+        """The lanes or rounds needed to see a difference of `effect`. Options as for `compare`."""
+        from ledger.reports.comparison.answers import Plan
+
+        return Plan(self._comparison(baseline, as_of, **options), effect)
+
+    @as_frame
+    def claim(
+        self, baseline: str | None = None, *, as_of: AsOf = None, **options: Unpack[Asked]
+    ) -> Answer:
+        """What a public claim requires, and whether each is met. Options as for `compare`."""
+        from ledger.reports.comparison.answers import Claims
+
+        return Claims(self._comparison(baseline, as_of, **options))
+
+    @as_frame
+    def audit(self, round_id: str | None = None, *, as_of: AsOf = None) -> Answer:
+        """The view `evidence_flags`, for one round or all."""
+        from ledger.reports.audit import Audit
+
+        return Audit(self._session(as_of, round_id))
+
+    @as_frame
+    def agreement(self, round_id: str | None = None, *, as_of: AsOf = None) -> Answer:
+        """The agents' own scores against the judge's: a row for each arm, and one for all."""
+        from ledger.stats.agreement import agreement
+
+        return Rows(agreement(self._session(as_of, round_id)))
+
+    # Correct the record. Each of these appends an event.
+
+    def retract(self, round_id: str, *, reason: str) -> IngestSummary:
+        """Take a round out of every figure. Its events stay."""
+        from ledger.operations.correct import set_retracted
+
+        return set_retracted(self._snapshot(), round_id, True, reason or "")
+
+    def restore(self, round_id: str, *, reason: str | None = None) -> IngestSummary:
+        """Undo `retract`."""
+        from ledger.operations.correct import set_retracted
+
+        return set_retracted(self._snapshot(), round_id, False, reason)
+
+    def exclude(
+        self,
+        round_id: str | None = None,
+        *,
+        lane_id: str | None = None,
+        task_id: str | None = None,
+        reason: str,
+    ) -> IngestSummary:
+        """Leave out a lane, a task, or one lane's task. With no round, a task in every round."""
+        from ledger.operations.correct import set_excluded
+
+        return set_excluded(self._snapshot(), round_id, lane_id, task_id, True, reason or "")
+
+    def include(
+        self,
+        round_id: str | None = None,
+        *,
+        lane_id: str | None = None,
+        task_id: str | None = None,
+        reason: str | None = None,
+    ) -> IngestSummary:
+        """Undo the `exclude` that had the same round, lane and task."""
+        from ledger.operations.correct import set_excluded
+
+        return set_excluded(self._snapshot(), round_id, lane_id, task_id, False, reason)
+
+    def rename_arm(
+        self,
+        old: str,
+        new: str,
+        *,
+        round_id: str | None = None,
+        lane_id: str | None = None,
+        reason: str | None = None,
+    ) -> IngestSummary:
+        """Rename an arm in a round, or move one lane. With no round, an alias for every round."""
+        from ledger.operations.correct import rename_arm
+
+        return rename_arm(self._snapshot(), old, new, round_id, lane_id, reason)
+
+    def tag(self, round_id: str, *tags: str, reason: str | None = None) -> IngestSummary:
+        """Label a round."""
+        from ledger.operations.correct import set_tags
+
+        return set_tags(self._snapshot(), round_id, tags, True, reason)
+
+    def untag(self, round_id: str, *tags: str, reason: str | None = None) -> IngestSummary:
+        """Undo `tag`."""
+        from ledger.operations.correct import set_tags
+
+        return set_tags(self._snapshot(), round_id, tags, False, reason)
+
+    def synonym(
+        self, event_type: str, activity: str, *, reason: str | None = None
+    ) -> IngestSummary:
+        """Say which activity an event type stands for, in every round."""
+        from ledger.operations.correct import add_synonym
+
+        return add_synonym(self._snapshot(), event_type, activity, reason)
+
+    # Check and look after the ledger's files.
+
+    def verify(self, *, head: str | None = None, progress: Progress | None = None) -> Verification:
+        """Check every commit, file and value, and that `head` is the head of some commit."""
+        from ledger.operations.verify.checks import verify
+
+        return verify(self._location, head, progress or silent)
+
+    @as_frame
+    def reproduce(self, report: StrPath) -> Answer:
+        """The figures of a saved JSON report that the ledger's raw bytes do not give, as text."""
+        from ledger.operations.reproduce import reproduce
+
+        return reproduce(self._snapshot(), Path(report))
+
+    def repair(self) -> list[str]:
+        """Set aside a torn last commit. Returns what was done and lost, in sentences."""
+        from ledger.operations.repair import repair
+
+        return repair(self._location)
+
+    def rebuild(
+        self,
+        out: StrPath,
+        *,
+        without: str | Sequence[str] = (),
+        progress: Progress | None = None,
+    ) -> Rebuilt:
+        """Read the stored bytes afresh into a new ledger, less the ROUND/PATH globs `without`.
+
+        The result has the new ledger's `commit` and `head`, and the sources `left_out`.
+        """
+        from ledger.operations.rebuild import rebuild
+
+        return rebuild(self._snapshot(), fspath(out), without, progress or silent)
+
+    def copy(self, destination: StrPath, *, progress: Progress | None = None) -> Copied:
+        """Copy the ledger to a folder or a bucket, or bring an earlier copy up to date.
+
+        The result has the copy's `commit` and `head`, and how many data `files` were sent.
+        """
+        from ledger.operations.copy import copy
+
+        return copy(self._location, fspath(destination), progress or silent)
+
+    def compact(self) -> tuple[int, int]:
+        """Merge small files and delete those merged over an hour ago. Returns how many of each."""
+        from ledger.store.compaction import tidy
+
+        return tidy(self._location)
+
+    # Set rounds up and run them. Of these, only `run_round` touches the ledger.
+
+    def fetch_fixtures(
+        self,
+        *,
+        battery: StrPath = "stock",
+        fixtures_dir: StrPath = FIXTURES_DIR,
+        limit: int | None = None,
+        update: bool = False,
+    ) -> dict[str, Any]:
+        """Clone a battery's repositories. `ok` in the result says whether all are there."""
+        from ledger.harness.rounds.fixtures import fetch
+
+        return fetch(battery, Path(fixtures_dir), limit=limit, update=update)
+
+    def init(
+        self,
+        out_dir: StrPath,
+        *,
+        battery: StrPath = "stock",
+        round_id: str | None = None,
+        fixtures_dir: StrPath = FIXTURES_DIR,
+        lane_fixtures_dir: StrPath = LANE_FIXTURES_DIR,
+    ) -> dict[str, Any]:
+        """Write a round folder, and return its plan."""
+        from ledger.harness.rounds.init import initialise
+
+        return initialise(
+            battery, Path(out_dir), round_id, Path(fixtures_dir), Path(lane_fixtures_dir)
+        )
+
+    def prepare_lane_fixtures(
+        self,
+        round_file: StrPath,
+        *,
+        lane_fixtures_dir: StrPath | None = None,
+        write: StrPath | None = None,
+        force: bool = False,
+    ) -> dict[str, Any]:
+        """Check out each fixture for each lane. `ok` in the result says whether all match."""
+        from ledger.harness.rounds.workspaces import prepare
+
+        return prepare(Path(round_file), maybe(lane_fixtures_dir), write=maybe(write), force=force)
+
+    def run_round(
+        self,
+        folder: StrPath,
+        *,
+        agents: Mapping[str, str] | None = None,
+        judge: str | None = None,
+        timeout: float = 3600,
+        jobs: int | None = None,
+        seed: int = 0,
+        isolate: bool = True,
+        tell: Tell = print,
+    ) -> IngestSummary:
+        """Run a prepared round's unfinished lanes, with a shell command an arm, and ingest."""
+        from ledger.harness.rounds.run import run_round
+
+        return run_round(
+            self._location, Path(folder), agents or {}, judge, timeout, jobs, seed, isolate, tell
+        )
+
+    def judge_input(
+        self,
+        round_file: StrPath,
+        lane_results_dir: StrPath,
+        answer_key: StrPath,
+        *,
+        output: StrPath | None = None,
+        blind: bool = False,
+        seed: int | None = None,
+        tell: Tell = silent,
+    ) -> dict[str, Any]:
+        """Write the packet that a judge works from, and return it."""
+        from ledger.harness.rounds.judge_packet import judge_input
+
+        inputs = Path(round_file), Path(lane_results_dir), Path(answer_key)
+        return judge_input(*inputs, maybe(output), blind=blind, seed=seed, tell=tell)
+
+    def score(
+        self,
+        runs_dir: StrPath,
+        *,
+        round_id: str | None = None,
+        round_root: StrPath | None = None,
+        tell: Tell = print,
+    ) -> dict[str, Any]:
+        """The protocol's report of a round folder. `tell` gets what could not be read."""
+        from ledger.harness.rounds.score import score
+
+        return score(Path(runs_dir), maybe(round_root), round_id, tell)
+
+    def emit(
+        self,
+        event_type: str,
+        stream: StrPath | None = None,
+        *,
+        task_id: str | None = None,
+        repo_id: str | None = None,
+        files: Sequence[str] = (),
+        command: str | None = None,
+        exit_code: int | None = None,
+        tool: str | None = None,
+        proof_ref: str | None = None,
+        summary: str | None = None,
+        notes: str | None = None,
+    ) -> str:
+        """Append one event to `stream`, else to `ROUNDLEDGER_STREAM`, and return its id."""
+        from ledger.harness.rounds.emit import emit
+
+        return emit(
+            event_type,
+            stream,
+            task_id=task_id,
+            repo_id=repo_id,
+            files=files,
+            command=command,
+            exit_code=exit_code,
+            tool=tool,
+            proof_ref=proof_ref,
+            summary=summary,
+            notes=notes,
+        )
+
+    def check_result(self, path: StrPath, *, tell: Tell = silent) -> list[Fault]:
+        """The faults of a lane's or a judge's result, each with its fix."""
+        from ledger.harness.rounds.result_check import check_result
+
+        return check_result(Path(path), tell)
+
+    # Hidden-check tasks. Options as in docs/tasks.md.
+
+    @as_frame
+    def list_tasks(self, **options: Any) -> Answer:
+        """A row for each hidden-check task."""
+        from ledger.harness.tasks.corpus import listing
+
+        return Rows(listing(Options(**options)))
+
+    @as_frame
+    def validate(self, **options: Any) -> Attempts:
+        """A row for each task: `ok` if its reference passes, or its starter is rejected."""
+        from ledger.harness.tasks.validation import validate
+
+        options.setdefault("solution", "reference")
+        return validate(self._location, Options(**options), self._is_named)
+
+    @as_frame
+    def run(self, task: str, **options: Any) -> Attempts:
+        """Run `agent_cmd` on one hidden-check task, and record the result."""
+        from ledger.harness.tasks.studies import run
+
+        return run(self._location, Options(tasks=[task], **options), as_study=False)
+
+    @as_frame
+    def run_all(self, **options: Any) -> Attempts:
+        """Run `agent_cmd` on hidden-check tasks and record the study. A row for each attempt."""
+        from ledger.harness.tasks.studies import run
+
+        return run(self._location, Options(**options), as_study=True)
+
+    def _snapshot(self) -> Snapshot:
+        from ledger.store.snapshot import Snapshot
+
+        return Snapshot(self._location)
+
+    def _session(self, as_of: AsOf = None, round_id: str | None = None) -> Session:
+        from ledger.engine.opening import open_session
+
+        return open_session(self._snapshot(), as_of, round_id, self._engine, self._remote)
+
+    def _comparison(
+        self, baseline: str | None = None, as_of: AsOf = None, **options: Unpack[Asked]
+    ) -> Comparison:
+        from ledger.stats.comparison import compare
+        from ledger.stats.question import Question
+
+        return compare(self._session(as_of), Question(baseline, **options))
+
+
+def maybe(path: StrPath | None) -> Path | None:
+    return None if path is None else Path(path)

@@ -1,1 +1,0 @@
-"""The `Ledger` class, and the operations behind its methods."""

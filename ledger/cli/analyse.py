@@ -1,0 +1,168 @@
+"""Commands that compare arms and weigh the evidence."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Exit, Option
+
+from ledger import UsageError
+from ledger.cli.options import AnyRound, AsOf, Format, Held, OnEngine, Out
+from ledger.cli.output import say, show
+from ledger.cli.topic import Topic
+from ledger.files import replacing, require_outside
+from ledger.reports.frames import answer
+
+topic = Topic("Analyse")
+
+Many = list[str] | None
+
+
+def question(
+    baseline: Annotated[
+        str | None,
+        Option(metavar="ARM", help="The arm to compare against; else the declared control."),
+    ] = None,
+    arms: Annotated[Many, Option("--arm", help="An arm to compare; else all. Repeatable.")] = None,
+    metrics: Annotated[
+        Many, Option("--metric", help="A metric, or all; else the primary one. Repeatable.")
+    ] = None,
+    scorer: Annotated[
+        Literal["self", "judge", "check"] | None,
+        Option(help="Whose scores; else the strongest there is."),
+    ] = None,
+    primary: Annotated[
+        str | None,
+        Option(
+            metavar="METRIC", help="The metric named before the data; else the rounds', else score."
+        ),
+    ] = None,
+    primary_arm: Annotated[
+        str | None, Option(metavar="ARM", help="The arm named before the data.")
+    ] = None,
+    fixed_rounds: Annotated[
+        bool, Option("--fixed-rounds", help="The number of rounds was fixed before any was run.")
+    ] = False,
+    rounds: Annotated[
+        Many, Option("--rounds", "--round", metavar="GLOB", help="Only these rounds.")
+    ] = None,
+    tags: Annotated[
+        Many, Option("--tag", metavar="GLOB", help="Only rounds with this tag.")
+    ] = None,
+    repos: Annotated[
+        Many, Option("--repo", metavar="GLOB", help="Only tasks on this repository.")
+    ] = None,
+    tasks: Annotated[Many, Option("--task", metavar="GLOB", help="Only this task.")] = None,
+    modes: Annotated[
+        Many, Option("--mode", metavar="GLOB", help="Only tasks of this mode.")
+    ] = None,
+    models: Annotated[
+        Many, Option("--model", metavar="GLOB", help="Only lanes of this model.")
+    ] = None,
+    real_builds: Annotated[
+        Literal["include", "exclude", "only"] | None,
+        Option(help="Tasks marked as real builds; else they are kept apart from the rest."),
+    ] = None,
+    errors: Annotated[
+        Literal["exclude", "fail"],
+        Option(help="What becomes of attempts where the check or the infrastructure broke."),
+    ] = "exclude",
+    as_of: AsOf = None,
+) -> dict[str, Any]:
+    return {name: value for name, value in locals().items() if value is not None}
+
+
+Asked = Annotated[dict[str, Any], question]
+
+
+@topic.command()
+def compare(
+    asked: Asked,
+    ledger: OnEngine,
+    fail_on_regression: Annotated[
+        bool, Option("--fail-on-regression", help="Exit 1 if a headline verdict is worse.")
+    ] = False,
+    form: Format = "table",
+) -> None:
+    """Say whether an arm is better than a baseline, and how sure that is.
+
+    Example: roundledger compare --baseline without_tool --metric score --metric false_starts
+    """
+    show(found := answer(ledger.compare, **asked), form)
+    raise Exit(1 if fail_on_regression and not found.ok else 0)
+
+
+@topic.command()
+def plan(
+    asked: Asked,
+    ledger: OnEngine,
+    effect: Annotated[
+        float, Option(help="The smallest difference that would matter, in the metric's unit.")
+    ],
+    form: Format = "table",
+) -> None:
+    """Say how many lanes or rounds it takes to see an effect.
+
+    Example: roundledger plan --baseline without_tool --effect 0.5
+    """
+    show(answer(ledger.plan, effect=effect, **asked), form)
+
+
+@topic.command()
+def claim(
+    asked: Asked,
+    ledger: OnEngine,
+    strict: Annotated[bool, Option("--strict", help="Exit 1 if a claim is blocked.")] = False,
+    form: Format = "table",
+) -> None:
+    """Say whether a public claim is supported, and what still blocks it.
+
+    Example: roundledger claim --baseline without_tool
+    """
+    show(found := answer(ledger.claim, **asked), form)
+    raise Exit(1 if strict and not found.ok else 0)
+
+
+@topic.command()
+def audit(
+    ledger: Held,
+    round_id: AnyRound = None,
+    form: Format = "table",
+    strict: Annotated[bool, Option("--strict", help="Exit 1 if a rule was broken.")] = False,
+    as_of: AsOf = None,
+    out: Out = None,
+) -> None:
+    """Flag broken rules, and claims that the ledger does not back.
+
+    Example: roundledger audit sample-08
+    """
+    show(found := answer(ledger.audit, round_id, as_of=as_of), form, out)
+    raise Exit(1 if strict and not found.ok else 0)
+
+
+@topic.command()
+def sql(
+    ledger: OnEngine,
+    query: Annotated[str, Argument(metavar="QUERY", help="One query that reads.")],
+    form: Annotated[
+        Literal["table", "json", "markdown", "csv", "parquet"],
+        Option("--format", help="The form of the output. Parquet needs --out."),
+    ] = "table",
+    as_of: AsOf = None,
+    out: Out = None,
+) -> None:
+    """Query the views. A query cannot alter the ledger.
+
+    Example: roundledger sql "select * from arm_scores where scorer = 'judge'"
+    """
+    if form == "parquet" and out is None:
+        raise UsageError("--format parquet needs --out FILE.")
+    found = answer(ledger.sql, query, as_of=as_of)
+    if out:
+        require_outside(out, ledger.path)
+    if out and form == "parquet":
+        with replacing(out) as draft:
+            found.frame().write_parquet(draft)
+        say(f"Wrote {out}")
+    else:
+        show(found, form, out)

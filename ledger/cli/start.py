@@ -1,0 +1,161 @@
+"""The first commands that anyone needs."""
+
+from __future__ import annotations
+
+import json
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Exit, Option
+
+from ledger import IngestSummary, Ledger, UsageError
+from ledger.cli.options import AnyRound, AsOf, BriefFormat, Held, OnEngine, Out, pairs
+from ledger.cli.output import announce, describe, progress, say, show, show_json, write
+from ledger.cli.topic import Topic
+from ledger.reports.frames import answer
+
+topic = Topic("Start")
+
+WATCH_SECONDS = 2
+
+
+@topic.command()
+def demo(ledger: Held) -> None:
+    """Ingest twelve synthetic rounds and print their report.
+
+    Example: roundledger demo
+    """
+    summary = ledger.demo()
+    if summary.created:
+        say(f"Created a ledger at {ledger.path}")
+    for line in (*describe(summary).splitlines(), ""):
+        say(line)
+    show(answer(ledger.report), "table")
+    say("")
+    say("Next, try `report sample-03`, `compare` or `audit`.")
+
+
+@topic.command()
+def ingest(
+    ledger: Held,
+    paths: Annotated[
+        list[str], Argument(metavar="PATH...", help="Files or folders; - is standard input.")
+    ],
+    round_id: Annotated[
+        str | None, Option("--round", help="The round's id, in place of its own.")
+    ] = None,
+    arm: Annotated[str | None, Option(help="The arm, for a file that names none.")] = None,
+    lane: Annotated[str | None, Option(help="The lane, for a file that names none.")] = None,
+    task: Annotated[str | None, Option(help="The task, for a file that names none.")] = None,
+    design: Annotated[
+        Literal["lanes", "independent"] | None,
+        Option(help="Whether another harness's trials are independent, as is assumed, or lanes."),
+    ] = None,
+    columns: Annotated[
+        list[str] | None,
+        Option(
+            "--column",
+            metavar="FIELD=HEADER",
+            help="Which column of a table holds a field. Repeatable.",
+        ),
+    ] = None,
+    revise: Annotated[
+        bool, Option("--revise", help="Make an earlier state of a file the current one.")
+    ] = False,
+    keep_secrets: Annotated[
+        bool, Option("--keep-secrets", help="Store credentials as they are, for good.")
+    ] = False,
+    watch: Annotated[
+        bool, Option("--watch", help="Follow a running round until Ctrl-C or SIGTERM.")
+    ] = False,
+    interval: Annotated[
+        float | None,
+        Option(metavar="S", help=f"Seconds between looks of --watch; else {WATCH_SECONDS}."),
+    ] = None,
+    form: BriefFormat = "table",
+) -> None:
+    """Append what is new in round folders, event files, transcripts and results.
+
+    Example: roundledger ingest rounds/
+    """
+    options: dict[str, Any] = {"round_id": round_id, "arm": arm, "lane_id": lane, "task_id": task}
+    options |= {"revise": revise, "keep_secrets": keep_secrets, "design": design}
+    options["columns"] = pairs(columns, "--column takes FIELD=HEADER, as in --column arm=model.")
+    if watch:
+        follow(ledger, paths, WATCH_SECONDS if interval is None else interval, options, form)
+        return
+    if interval is not None:
+        raise UsageError("--interval needs --watch.")
+    with progress("files") as report:
+        summary = ledger.ingest(*paths, **options, progress=report)
+    announce(ledger, summary)
+    if form == "json":
+        show_json(public_fields(summary))
+    else:
+        print(describe(summary))
+    raise Exit(0 if summary.ok else 1)
+
+
+@topic.command()
+def report(
+    ledger: OnEngine,
+    round_id: AnyRound = None,
+    form: Annotated[
+        Literal["table", "json", "markdown", "csv", "html"],
+        Option("--format", help="The form of the output. HTML is one offline page, with charts."),
+    ] = "table",
+    baseline: Annotated[
+        str | None,
+        Option(metavar="ARM", help="The arm that the HTML page compares with; else the control."),
+    ] = None,
+    as_of: AsOf = None,
+    out: Out = None,
+) -> None:
+    """Print the per-arm report of one round, or of all.
+
+    Example: roundledger report sample-03 --format html --out sample-03.html
+    """
+    if form == "html":
+        write(ledger.report_html(round_id, as_of=as_of, baseline=baseline), out)
+    elif baseline is not None:
+        raise UsageError("--baseline needs --format html. `roundledger compare` prints a verdict.")
+    else:
+        show(answer(ledger.report, round_id, as_of=as_of), form, out)
+
+
+def follow(
+    ledger: Ledger, paths: list[str], interval: float, options: dict[str, Any], form: str
+) -> None:
+    with set_by_signal() as stop:
+        passes = ledger.watch(*paths, interval=interval, stop=stop, **options)
+        named = (path if Path(path).exists() else f"{path} (not there yet)" for path in paths)
+        say(f"Watching {', '.join(named)}. Ctrl-C ends it with a last pass.")
+        for summary in passes:
+            announce(ledger, summary)
+            said = json.dumps(public_fields(summary)) if form == "json" else describe(summary)
+            print(said, flush=True)
+
+
+@contextmanager
+def set_by_signal() -> Iterator[Event]:
+    """The first Ctrl-C or SIGTERM asks for a last pass. A second ends the process at once."""
+    stop = Event()
+
+    def handle(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        stop.set()
+
+    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def public_fields(summary: IngestSummary) -> dict[str, Any]:
+    return {key: value for key, value in vars(summary).items() if not key.startswith("_")}

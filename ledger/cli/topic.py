@@ -1,0 +1,62 @@
+"""Commands under one heading of `--help`. Typer reads a command's options only when it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, isfunction, signature
+from typing import Any, TypeVar
+
+from typer import Typer
+from typer.core import TyperCommand
+from typer.main import get_command
+
+Function = TypeVar("Function", bound=Callable[..., None])
+
+
+class Topic:
+    def __init__(self, title: str) -> None:
+        self.title = title
+        self.commands: dict[str, tuple[Callable[..., None], type[TyperCommand] | None]] = {}
+
+    def command(
+        self, name: str | None = None, cls: type[TyperCommand] | None = None
+    ) -> Callable[[Function], Function]:
+        def add(function: Function) -> Function:
+            self.commands[name or function.__name__.replace("_", "-")] = function, cls
+            return function
+
+        return add
+
+    def build(self, name: str) -> Any:
+        function, cls = self.commands[name]
+        alone = Typer(add_completion=False, rich_markup_mode=None)
+        alone.command(name, cls=cls)(with_shared_options(function))
+        return get_command(alone)
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """A parameter of the type `Annotated[T, function]` stands for that function's options.
+
+    The command gets what the function makes of them. In the help, they follow its own.
+    """
+    own, makers = [], {}
+    for each in signature(command, eval_str=True).parameters.values():
+        if isfunction(maker := getattr(each.annotation, "__metadata__", [None])[0]):
+            makers[each.name] = maker, signature(maker, eval_str=True).parameters
+        else:
+            own.append(each)
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        made = {
+            name: maker(**{key: values.pop(key) for key in options})
+            for name, (maker, options) in makers.items()
+        }
+        command(**values, **made)
+
+    shared = [each for _, options in makers.values() for each in options.values()]
+    parameters = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*own, *shared)]
+    vars(run)["__signature__"] = Signature(parameters)
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run

@@ -1,0 +1,1 @@
+"""Run agents and checks, and write what happened as ordinary folders for `ingest`."""

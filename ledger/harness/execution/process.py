@@ -1,0 +1,129 @@
+"""The one way to run agents and checks: logged, limited in time, and leaving nothing alive."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+from ledger.harness.execution import sandbox
+from ledger.harness.execution.sandbox import Sandbox
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+
+TIMEOUT_STATUS = 124
+SUPERVISOR = Path(__file__).with_name("supervisor.py")
+
+
+class StoppedError(Exception):
+    """The operator interrupted, so the attempt is neither a result nor a failure."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    exit_code: int
+    """124 after a timeout."""
+    timed_out: bool
+    started_at: datetime
+    seconds: float
+    is_isolated: bool
+
+
+class Runner:
+    """Runs commands from any number of threads, and ends them all on Ctrl-C."""
+
+    def __init__(self, isolate: bool = True) -> None:
+        self.is_isolated = isolate and sandbox.is_available()
+        self._stopping = threading.Event()
+
+    def run(
+        self,
+        command: Sequence[str],
+        *,
+        folder: Path,
+        environment: Mapping[str, str],
+        log: Path,
+        timeout: float,
+        sees: Sandbox,
+        stdin: Path | None = None,
+    ) -> Finished:
+        """Standard output and error go to `log` as they come, so an interruption loses nothing."""
+        log.parent.mkdir(parents=True, exist_ok=True)
+        started_at, start = datetime.now(UTC), time.monotonic()
+        reading, writing = os.pipe()
+        if self.is_isolated:
+            ours, theirs, command = reading, writing, sees.wrap(command, folder, report_to=writing)
+        else:
+            ours, theirs = writing, reading
+            command = [sys.executable, "-P", str(SUPERVISOR), str(theirs), *command]
+        with log.open("wb") as output, (stdin or Path(os.devnull)).open("rb") as given:
+            process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env={**environment, "PWD": str(folder)},
+                stdin=given,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                pass_fds=(theirs,),
+                start_new_session=True,
+            )
+        os.close(theirs)
+        # Leaving the block ends whatever still runs: the supervisor sees its pipe close.
+        with sandbox.emptied(ours) if self.is_isolated else os.fdopen(ours, "wb"):
+            timed_out = not self._wait(process, start + timeout)
+        status = process.wait()
+        if self._stopping.is_set():
+            raise StoppedError
+        exit_code = TIMEOUT_STATUS if timed_out else status
+        seconds = round(time.monotonic() - start, 3)
+        return Finished(exit_code, timed_out, started_at, seconds, self.is_isolated)
+
+    def _wait(self, process: subprocess.Popen[bytes], deadline: float) -> bool:
+        """Whether it ended by itself."""
+        waiter = threading.Thread(target=process.wait, daemon=True)
+        waiter.start()
+        while waiter.is_alive() and time.monotonic() < deadline and not self._stopping.is_set():
+            waiter.join(min(0.1, max(0, deadline - time.monotonic())))
+        return not waiter.is_alive()
+
+    def each(
+        self,
+        work: Callable[[Job], Done],
+        jobs: Iterable[Job],
+        at_once: int,
+        on_done: Callable[[Done], None],
+    ) -> None:
+        """Start the jobs in order. Ctrl-C, SIGTERM or an error ends those that are running."""
+        pool = ThreadPoolExecutor(at_once)
+        try:
+            with terminating_like_ctrl_c():
+                for future in as_completed([pool.submit(work, job) for job in jobs]):
+                    on_done(future.result())
+        except BaseException:
+            self._stopping.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def terminating_like_ctrl_c() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,127 @@
+"""Make a judge's packet blind. Only listed fields pass, so a key an agent invents cannot leak."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Collection, Sequence
+from itertools import count
+from typing import Any
+
+from ingest.formats.protocol.folders import JUDGE_ARM
+from ingest.parsing import as_text, object_at, objects_at
+from ledger.harness.rounds.emit import repos_by_task
+from ledger.harness.rounds.expectations import arms_by_lane
+from ledger.harness.rounds.redaction import Redactor
+
+Json = dict[str, Any]
+
+STOCK_TOOL = "m1nd"
+PATH_FIELDS = ("files_opened", "correct_files", "missed_files", "false_positive_files")
+TEXT_FIELDS = ("tests_or_commands_run", "code_changed", "patch_summary", "notes", "evidence")
+
+
+def blinded(packet: Json, plan: Json, earlier_map: Json, seed: int | None) -> tuple[Json, Json]:
+    """The blind packet and its map. The aliases of an earlier map are kept."""
+    results = packet["primary_lane_results"]
+    lane_ids = [result["lane_id"] for result in results]
+    task_ids = list(repos_by_task(plan))
+    given = {
+        "task_matrix": [
+            {
+                "task": object_at(entry, "task") or entry,
+                "repo": only(object_at(entry, "repo"), ("repo_id", "ecosystem", "revision")),
+            }
+            for entry in objects_at(packet, "task_matrix")
+        ],
+        "operator_answer_key": only(packet["operator_answer_key"], ("tasks",)),
+    }
+
+    taken = {*arms_by_lane(plan), *task_ids}
+    shuffled = random.Random(seed).sample(lane_ids, len(lane_ids))
+    lanes = aliases("entry", shuffled, held(earlier_map, "lane_id"), taken)
+    models = [lane.get("model") for lane in [*objects_at(plan, "lanes"), *results]]
+    redactor = Redactor(
+        tools={STOCK_TOOL, as_text(plan.get("tool")) or STOCK_TOOL},
+        names={*arms_by_lane(plan).values(), *map(as_text, models)} - {JUDGE_ARM},
+        lanes=lanes,
+        repo_ids=[repo_id for repo_id in repos_by_task(plan).values() if repo_id],
+        workspace_root=as_text(plan.get("lane_workspace_root")),
+        given=given,
+    )
+    telling = [task_id for task_id in task_ids if redactor.mask(task_id) != task_id]
+    tasks = aliases("task", telling, held(earlier_map, "task_id"), taken)
+    redactor.renamed = tasks
+
+    order = [lane_id for lane_id in lanes if lane_id in lane_ids]
+    result_of = dict(zip(lane_ids, results, strict=True))
+    blind = packet | redactor.mask(given)
+    blind |= {
+        "schema": "roundledger-blind-judge-input-v0",
+        "round_id": redactor.mask(packet["round_id"]),
+        "blind": True,
+        "primary_lane_results": [
+            {
+                "lane_id": lanes[lane_id],
+                "task_results": work(result_of[lane_id], task_ids, redactor),
+            }
+            for lane_id in order
+        ],
+        "event_summaries": {
+            lanes[lane_id]: steps(packet["event_summaries"][lane_id], redactor) for lane_id in order
+        },
+        "adjudication_templates": [
+            row | {"primary_lane_id": lanes[lane_id], "task_id": redactor.mask(row["task_id"])}
+            for lane_id in order
+            for row in packet["adjudication_templates"]
+            if row["primary_lane_id"] == lane_id
+        ],
+    }
+    return blind, {
+        "schema": "roundledger-blind-map-v0",
+        "round_id": packet["round_id"],
+        "aliases": [
+            *({"alias": alias, "lane_id": lane_id} for lane_id, alias in lanes.items()),
+            *({"alias": alias, "task_id": task_id} for task_id, alias in tasks.items()),
+        ],
+    }
+
+
+def held(blind_map: Json, key: str) -> dict[str, str]:
+    entries = objects_at(blind_map, "aliases")
+    return {entry[key]: entry["alias"] for entry in entries if key in entry and "alias" in entry}
+
+
+def aliases(
+    stem: str, names: Sequence[str], earlier: dict[str, str], taken: Collection[str]
+) -> dict[str, str]:
+    numbered = (f"{stem}-{number}" for number in count(1))
+    free = (alias for alias in numbered if alias not in taken and alias not in earlier.values())
+    return earlier | {name: next(free) for name in names if name not in earlier}
+
+
+def work(result: Json, task_ids: list[str], redactor: Redactor) -> list[Json]:
+    """Every lane's tasks come in one order and with the same keys."""
+    reported = {str(task.get("task_id")): task for task in objects_at(result, "task_results")}
+    return [
+        {"task_id": redactor.mask(task_id)}
+        | {key: redactor.paths(reported[task_id].get(key)) for key in PATH_FIELDS}
+        | {key: redactor.clean(reported[task_id].get(key)) for key in TEXT_FIELDS}
+        for task_id in task_ids
+        if task_id in reported
+    ]
+
+
+def steps(summary: Json, redactor: Redactor) -> Json:
+    """No counts: the calls of the tool could be worked out from any total."""
+    kept = [
+        step
+        | {key: redactor.clean(step[key]) for key in ("task_id", "command")}
+        | {"files": redactor.paths(step["files"])}
+        for step in summary["tests_and_patches"]
+        if not step["command"] or redactor.clean(step["command"])
+    ]
+    return {"tests_and_patches": kept}
+
+
+def only(value: Json, keys: Sequence[str]) -> Json:
+    return {key: value[key] for key in keys if key in value}

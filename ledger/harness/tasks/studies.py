@@ -1,0 +1,128 @@
+"""Run an agent on the tasks: once, or as a study of several trials."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ledger.errors import UsageError
+from ledger.files import write_json
+from ledger.harness.tasks.bench import Bench, row_of
+from ledger.harness.tasks.grading import SHELL_COULD_NOT_RUN
+from ledger.harness.tasks.options import Options
+from ledger.harness.tasks.trials import Trial, now
+from ledger.reports.attempts import Attempts
+from ledger.store.location import Location
+
+
+def run(ledger: Location, options: Options, *, as_study: bool) -> Attempts:
+    bench = Bench(ledger, options)
+    if options.solution == "agent" and not (options.agent_cmd or "").strip():
+        raise UsageError("Give --agent-cmd, or --solution reference or starter.")
+    if options.solution != "agent" and options.agent_cmd:
+        raise UsageError(f"--solution {options.solution} runs no agent; drop --agent-cmd.")
+    if options.trials < 1:
+        raise UsageError("--trials should be at least 1.")
+    metadata = bench.metadata(options.solution)
+    with bench.resumable_ids(1 + options.trials, as_study) as (study_id, *run_ids):
+        study = options.results / "studies" / study_id
+        within = {"study_id": study_id} if as_study else {}
+        trials = [
+            Trial(options.results / run_id, bench.tasks, metadata | within | {"trial": number})
+            for number, run_id in enumerate(run_ids, 1)
+        ]
+
+        def save_study() -> None:
+            if as_study:
+                write_json(
+                    study / "summary.json",
+                    study_summary(study_id, metadata, trials),
+                    sort_keys=True,
+                )
+
+        bench.run(trials, save_study)
+        save_study()
+        tell_of_failed_commands(bench, trials)
+        rows = [
+            {"trial": trial.metadata["trial"], **row_of(result)}
+            for trial in trials
+            for result in trial.results
+        ]
+        return bench.record(rows, [trial.folder for trial in trials] + [study] * as_study)
+
+
+def tell_of_failed_commands(bench: Bench, trials: Sequence[Trial]) -> None:
+    agents = [result["agent"] for trial in trials for result in trial.results if result["agent"]]
+    if failed := [agent for agent in agents if agent["returncode"] and not agent["timed_out"]]:
+        code, log = failed[0]["returncode"], failed[0]["log_path"]
+        bench.options.tell(
+            f"The agent's command failed in {len(failed)} of {len(agents)} attempts. "
+            f"The first exited with {code}; see {log}"
+        )
+        if code in SHELL_COULD_NOT_RUN:
+            bench.options.tell("It runs in the work folder, so give an executable's absolute path.")
+
+
+def study_summary(
+    study_id: str, metadata: Mapping[str, Any], trials: Sequence[Trial]
+) -> dict[str, Any]:
+    """A trial with an invalid measurement is listed under `attempts`, and enters no estimate."""
+    finished = [trial for trial in trials if not trial.waiting]
+    counted = [totals(trial) for trial in finished if not invalid_reasons(trial)]
+    return {
+        "schema_version": 1,
+        "study_id": study_id,
+        "created_at": now(),
+        "metadata": metadata,
+        "task_count": len(trials[0].tasks),
+        "trial_count": len(counted),
+        "trials": counted,
+        "attempts": [
+            {
+                "run_id": trial.folder.name,
+                "measurement_status": "invalid" if invalid_reasons(trial) else "valid",
+                "included_in_trials": not invalid_reasons(trial),
+                "exclusion_reasons": invalid_reasons(trial),
+            }
+            for trial in finished
+        ],
+        "estimates": estimates(counted) if counted else {},
+    }
+
+
+def invalid_reasons(trial: Trial) -> list[str]:
+    return sorted({result["invalid_reason"] for result in trial.results} - {None})
+
+
+def totals(trial: Trial) -> dict[str, Any]:
+    summary = trial.summary()
+    agents = [result["agent"] for result in trial.results if result["agent"]]
+    seconds = sum(agent["duration_seconds"] for agent in agents)
+    return {key: summary[key] for key in ("run_id", "created_at", "score", "max_score")} | {
+        "passed_tasks": summary["passed"],
+        "failed_tasks": summary["failed"],
+        "task_count": len(trial.tasks),
+        "score_rate": summary["score"] / summary["max_score"],
+        "agent_time_seconds": seconds,
+        "agent_seconds_per_task": seconds / len(trial.tasks),
+        "timeouts": sum(agent["timed_out"] for agent in agents),
+    }
+
+
+def estimates(trials: Sequence[Mapping[str, Any]]) -> dict[str, dict[str, float | None]]:
+    """By the view `check_studies`, with these trials in place of a ledger's."""
+    from ledger.engine.duck import view_over
+
+    alike = {"round_id": "", "arm": "", "is_real_build": False, "is_whole": True}
+    figures = ("task_count", "passed_tasks", "score_rate")
+    given = [
+        alike | {"seconds": float(trial["agent_time_seconds"])} | {k: trial[k] for k in figures}
+        for trial in trials
+    ]
+    kept = ("mean", "standard_deviation", "ci95_low", "ci95_high", "ci95_margin")
+    found = {}
+    for row in view_over("check_studies", "check_trials", given):
+        values = [trial[row["estimate"]] for trial in trials]
+        spread = {"n": len(values), "min": min(values), "max": max(values)}
+        found[row["estimate"]] = spread | {key: row[key] for key in kept}
+    return found

@@ -1,0 +1,140 @@
+"""Check a correction against the ledger, and append it as an event."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from functools import partial
+
+from ingest.source import Source
+from ledger.engine.opening import RETRACTIONS, open_session
+from ledger.engine.session import Session
+from ledger.errors import NotFoundError, UsageError
+from ledger.names import require
+from ledger.operations.ingest.append import append
+from ledger.operations.ingest.paths import summarise
+from ledger.reports.ingest_summary import IngestSummary
+from ledger.store.chain import sha256
+from ledger.store.snapshot import Snapshot
+from queries.literals import literal
+
+ACTIVITIES = (
+    *("lane_assigned", "m1nd_call", "shell_command", "file_read", "test_run", "patch_write"),
+    *("recovery_step", "finding", "handoff", "search", "tool_call", "other"),
+)
+
+Change = dict[str, str | None]
+
+
+def set_retracted(
+    snapshot: Snapshot, round_id: str, retract: bool, reason: str | None
+) -> IngestSummary:
+    session = open_session(snapshot, round_id=round_id, or_retracted=True)
+    is_retracted = bool(session.values("seq", RETRACTIONS))
+    change: Change = {"action": "retract" if retract else "restore", "round_id": round_id}
+    return record(snapshot, [change] if retract != is_retracted else [], reason)
+
+
+def set_excluded(
+    snapshot: Snapshot,
+    round_id: str | None,
+    lane_id: str | None,
+    task_id: str | None,
+    exclude: bool,
+    reason: str | None,
+) -> IngestSummary:
+    if not (lane_id or task_id):
+        raise UsageError("Name a lane with --lane, a task with --task, or both.")
+    session, where = scope(snapshot, round_id, lane_id)
+    target = {"round_id": round_id, "lane_id": lane_id, "task_id": task_id}
+    if exclude and lane_id:
+        require(lane_id, session.values("lane_id", "lanes"), "lane", where)
+    if exclude and task_id:
+        require(task_id, session.values("task_id", "tasks"), "task", where)
+    in_force = "corrections where correction = 'exclude' and is_in_force"
+    if not exclude and target not in session.rows(f"select {', '.join(target)} from {in_force}"):
+        raise NotFoundError(
+            "No exclusion has just that round, lane and task. `roundledger report` lists them."
+        )
+    return record(snapshot, [{"action": "exclude" if exclude else "include", **target}], reason)
+
+
+def rename_arm(
+    snapshot: Snapshot,
+    old: str,
+    new: str,
+    round_id: str | None,
+    lane_id: str | None,
+    reason: str | None,
+) -> IngestSummary:
+    """Each event maps a name to its final form, so the views never follow a chain of renames."""
+    session, where = scope(snapshot, round_id, lane_id)
+    require(old, session.values("arm", "lanes"), "arm", where)
+    renames = "corrections where correction = 'rename_arm' and is_in_force"
+    leading_here = f"{renames} and new_value = {literal(old)}"
+    members = f"lanes where arm = {literal(old)}"
+    change: Change = {"action": "rename_arm", "round_id": round_id, "value": new}
+
+    if round_id is None:
+        names = {old, *session.values("subject", f"{leading_here} and round_id is null")}
+        elsewhere = f"{renames} and round_id is null and new_value <> {literal(old)}"
+        names -= set(session.values("subject", elsewhere))
+        return record(snapshot, [change | {"subject": name} for name in sorted(names)], reason)
+
+    lanes = session.values("lane_id", members)
+    if lane_id:
+        require(lane_id, lanes, "lane", f"Arm {old}")
+        return record(snapshot, [change | {"lane_id": lane_id}], reason)
+    unmoved = (
+        f"{members} and lane_id not in (select lane_id from {renames} and lane_id is not null)"
+    )
+    changes = [change | {"subject": name} for name in session.values("recorded_arm", unmoved)]
+    moved = set(lanes) - set(session.values("lane_id", unmoved))
+    return record(
+        snapshot, changes + [change | {"lane_id": lane} for lane in sorted(moved)], reason
+    )
+
+
+def set_tags(
+    snapshot: Snapshot, round_id: str, tags: Iterable[str], add: bool, reason: str | None
+) -> IngestSummary:
+    held = open_session(snapshot, round_id=round_id, or_retracted=True).values("tag", "round_tags")
+    action = "tag" if add else "untag"
+    changes: list[Change] = []
+    for tag in dict.fromkeys(tags):
+        if not add:
+            require(tag, held, "tag", f"Round {round_id}")
+        if (tag in held) != add:
+            changes.append({"action": action, "round_id": round_id, "subject": tag})
+    return record(snapshot, changes, reason)
+
+
+def add_synonym(
+    snapshot: Snapshot, event_type: str, activity: str, reason: str | None
+) -> IngestSummary:
+    if activity not in ACTIVITIES:
+        raise UsageError(f"The activity must be one of: {', '.join(ACTIVITIES)}.")
+    return record(
+        snapshot, [{"action": "synonym", "subject": event_type, "value": activity}], reason
+    )
+
+
+def scope(snapshot: Snapshot, round_id: str | None, lane_id: str | None) -> tuple[Session, str]:
+    if lane_id and not round_id:
+        raise UsageError("Lane ids recur in other rounds, so --lane needs a round.")
+    return open_session(snapshot, None, round_id), f"Round {round_id}" if round_id else "The ledger"
+
+
+def record(snapshot: Snapshot, changes: Sequence[Change], reason: str | None) -> IngestSummary:
+    sources = []
+    for change in changes:
+        event = change | {"reason": reason, "occurred_at": datetime.now(UTC).isoformat()}
+        if any(value is not None and not value.strip() for value in event.values()):
+            raise UsageError("A name or a reason cannot be empty.")
+        line = json.dumps({key: value for key, value in event.items() if value}).encode()
+        path = f"corrections/{change['action']}-{sha256(line)[:12]}.json"
+        sources.append(
+            Source(change.get("round_id"), path, "correction", path, partial(bytes, line))
+        )
+    return summarise(append(snapshot.location, sources))

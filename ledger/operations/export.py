@@ -1,0 +1,113 @@
+"""Take things out of a ledger: a round's files, all of it as JSONL, or a DuckDB database."""
+
+from __future__ import annotations
+
+import gzip
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import TextIO
+
+import queries
+from ingest.formats import archive, traits_of
+from ingest.formats.protocol.folders import OPERATOR_ONLY
+from ledger.engine.duck import DuckEngine
+from ledger.engine.opening import open_session
+from ledger.engine.session import Row, Session
+from ledger.errors import LedgerError, UsageError
+from ledger.files import replacing, require_outside
+from ledger.operations import replay
+from ledger.reports.answer import Rows
+from ledger.store.snapshot import SHELVES, Snapshot
+from queries.literals import literal
+
+HOLDING_A_KEY = "stored_facts where kind = 'answer_key' or (body ->> 'is_operator_only') = 'true'"
+BUCKET_NOTE = """\
+-- The files are in a bucket, and this script holds no credentials. Before it, load DuckDB's httpfs
+-- extension and run `create secret (type s3, ...)` with your keys, region and endpoint.
+"""
+
+
+def export(
+    snapshot: Snapshot, round_id: str | None, out: Path, public: bool, as_of: int | str | None
+) -> Rows:
+    if public and round_id is None:
+        raise UsageError("--public needs a round; an export of the whole ledger holds all.")
+    session = open_session(snapshot, as_of, round_id, or_retracted=True)
+    require_outside(out, str(snapshot.location))
+    return Rows(export_round(session, out, public) if round_id else export_ledger(session, out))
+
+
+def round_files(session: Session, public: bool) -> dict[str, bytes]:
+    """The latest revision of each file of the session's round."""
+    current = set(session.values("seq", "sources where is_current"))
+    wanted = [
+        item
+        for item in replay.entries(session)
+        if item.seq in current and not traits_of(item.entry.reader).is_correction
+    ]
+    secret = set(session.values("source_path", HOLDING_A_KEY)) if public else set()
+    found: dict[str, bytes] = {}
+    for entry, content in replay.contents(session, wanted):
+        is_secret = entry.path in secret or OPERATOR_ONLY in PurePosixPath(entry.path).parts
+        if not (public and is_secret):
+            found[entry.path] = found.get(entry.path, b"") + content
+    return found
+
+
+def export_round(session: Session, out: Path, public: bool) -> list[Row]:
+    found = round_files(session, public)
+    for name, content in found.items():
+        if not (out / name).resolve().is_relative_to(out.resolve()):
+            raise LedgerError(f"{name} would land outside {out}. Nothing was written.")
+        if (out / name).exists() and (out / name).read_bytes() != content:
+            raise LedgerError(
+                f"{out / name} exists and differs. Nothing was written; choose another --out."
+            )
+    for name, content in found.items():
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (out / name).write_bytes(content)
+    return [{"source_path": name, "size_bytes": len(found[name])} for name in sorted(found)]
+
+
+def export_ledger(session: Session, out: Path) -> list[Row]:
+    held = replay.entries(session)
+    with text_file(out) as file:
+        file.write(archive.header(len(held)))
+        for entry, content in replay.contents(session, held):
+            file.writelines(archive.lines_of(vars(entry), content))
+    return [{"source_path": item.entry.path, "size_bytes": item.entry.stored_size} for item in held]
+
+
+def export_views(snapshot: Snapshot, out: Path, as_of: int | str | None) -> None:
+    """A `.sql` script reads the ledger's present files. A database holds a copy of the rows."""
+    engine = DuckEngine(snapshot, snapshot.at(as_of))
+    require_outside(out, str(snapshot.location))
+    statements = [view.statement for view in queries.catalog().values()]
+    if out.suffix == ".sql" or str(out) == "-":
+        with text_file(out) as file:
+            file.write(f"-- Roundledger's views as of commit {engine.commit.commit_no}.\n")
+            if not snapshot.location.on_disk:
+                file.write(BUCKET_NOTE)
+            file.write("\n\n".join([*engine.shelf_statements, *statements]) + "\n")
+        return
+    with replacing(out) as draft, engine.cursor() as cursor:
+        cursor.execute(f"attach {literal(str(draft))} as copied")
+        for shelf in SHELVES:
+            cursor.execute(f"create table copied.stored_{shelf} as from stored_{shelf}")
+        cursor.execute("\n".join(["use copied;", *statements, "use memory; detach copied"]))
+
+
+@contextmanager
+def text_file(out: Path) -> Iterator[TextIO]:
+    if str(out) == "-":
+        yield sys.stdout
+        return
+    with (
+        replacing(out) as draft,
+        gzip.open(draft, "wt", 3, "utf-8")
+        if out.suffix == ".gz"
+        else draft.open("w", encoding="utf-8") as file,
+    ):
+        yield file

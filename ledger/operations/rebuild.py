@@ -1,0 +1,87 @@
+"""Replay a ledger's stored bytes through today's readers, commit by commit, into a new ledger."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import groupby
+
+from ledger.engine.opening import open_session
+from ledger.errors import DamagedError, LedgerError, NotFoundError, UsageError
+from ledger.operations import replay
+from ledger.operations.replay import Shelved
+from ledger.progress import Progress
+from ledger.store import writer
+from ledger.store.addresses import locate
+from ledger.store.chain import GENESIS, next_head
+from ledger.store.location import Location, writing
+from ledger.store.marker import REBUILDING
+from ledger.store.snapshot import Snapshot, exists
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    commit: int
+    head: str
+    left_out: list[str]
+    """Each source that was dropped, as ROUND/PATH."""
+
+
+def rebuild(
+    snapshot: Snapshot, out: str, without: str | Sequence[str], progress: Progress
+) -> Rebuilt:
+    if not out:
+        raise UsageError("--out cannot be empty.")
+    target, without = locate(out), [without] if isinstance(without, str) else without
+    session = open_session(snapshot)
+    held = replay.entries(session)
+    if head_of(by_commit(held)) != snapshot.last.head:
+        raise DamagedError(
+            f"The sources in {snapshot.location} do not give its head, so nothing was rebuilt. "
+            "`roundledger verify` names the damage."
+        )
+    left_out = matching({item.entry.name for item in held}, without)
+    commits = by_commit([item for item in held if item.entry.name not in left_out])
+    head = head_of(commits)
+    with writing(target), target.turn():
+        built = claim(target, head)
+        for position in range(built.last.commit_no, len(commits)):
+            progress(position, len(commits))
+            writer.commit(built, replay.contents(session, commits[position]))
+            built = Snapshot(target)
+        target.remove(REBUILDING)
+    return Rebuilt(built.last.commit_no, built.last.head, sorted(left_out))
+
+
+def claim(target: Location, head: str) -> Snapshot:
+    """Start a new ledger, or take up the one that this very rebuild left unfinished."""
+    if not exists(target):
+        target.replace(REBUILDING, head.encode())
+        return writer.start(target)
+    if target.has(REBUILDING) and target.read(REBUILDING) == head.encode():
+        return Snapshot(target)
+    raise LedgerError(f"There is a ledger at {target} already. Give --out a new folder.")
+
+
+def matching(names: set[str], patterns: Sequence[str]) -> set[str]:
+    matched = set()
+    for pattern in patterns:
+        if not (found := {name for name in names if name == pattern or fnmatchcase(name, pattern)}):
+            raise NotFoundError(
+                f"--without {pattern} matches no source, so nothing was rebuilt. It takes "
+                "ROUND/PATH, in which * stands for anything; the view `sources` lists them."
+            )
+        matched |= found
+    return matched
+
+
+def by_commit(items: Sequence[Shelved]) -> list[list[Shelved]]:
+    return [list(group) for _, group in groupby(items, lambda item: item.commit_no)]
+
+
+def head_of(commits: Sequence[Sequence[Shelved]]) -> str:
+    head = GENESIS
+    for commit_no, items in enumerate(commits, start=1):
+        head = next_head(head, commit_no, (item.entry.as_json() for item in items))
+    return head

@@ -1,0 +1,1 @@
+"""Check that nothing stored was changed, removed or rolled back."""

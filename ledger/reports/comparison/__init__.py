@@ -1,0 +1,1 @@
+"""A comparison in words: its verdicts, caveats, plans and claims."""

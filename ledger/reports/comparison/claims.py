@@ -1,0 +1,61 @@
+"""The claim gate: may "this arm is better" be said in public, and if not, what blocks it?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ledger.engine.session import Row, Session
+from ledger.reports.comparison.caveats import some
+from ledger.reports.comparison.sentences import SCORED_BY, sentence
+from ledger.reports.page import plural
+from ledger.stats.comparison import Comparison, Contrast
+from queries.literals import one_of
+
+ROUNDS_NEEDED = 4
+"""The fewest with which the interval that allows for repeated looks is bounded."""
+FAMILIES_NEEDED = 3
+
+
+def claims(comparison: Comparison) -> list[Row]:
+    return [
+        contrast.names | {"requirement": requirement, "is_met": is_met, "detail": detail}
+        for contrast in comparison.contrasts
+        for requirement, is_met, detail in requirements(comparison.session, contrast)
+    ]
+
+
+def requirements(session: Session, contrast: Contrast) -> Iterator[tuple[str, bool, str]]:
+    used = one_of("round_id", contrast.round_ids)
+    total = len(contrast.rounds)
+
+    def in_every_round(view: str, condition: str) -> tuple[bool, str]:
+        failing = session.values("round_id", f"{view} where {used} and not ({condition})")
+        but = f"; not in {some(failing)}" if failing else ""
+        return not failing, f"{total - len(failing)} of {plural(total, 'round')}{but}"
+
+    all_comparable, detail = in_every_round("round_status", "comparable_primary_arms")
+    is_repeated = all_comparable and total >= ROUNDS_NEEDED
+    needed = f"at least {ROUNDS_NEEDED} rounds are needed, all comparable"
+    yield "repeated comparable rounds", is_repeated, f"{detail}; {needed}"
+
+    compared = "round_id || '/' || repo_id in (select round_id || '/' || repo_id from metric_cells)"
+    families = session.values(
+        "coalesce(ecosystem, repo_id)",
+        f"(select round_id, repo_id, ecosystem from tasks left join pinned_fixtures "
+        f"using (round_id, repo_id)) as repos where {used} and {compared}",
+    )
+    detail = f"{some(families) or 'none is recorded'}; {FAMILIES_NEEDED} are needed"
+    yield "several repository families", len(families) >= FAMILIES_NEEDED, detail
+
+    yield "event capture", *in_every_round("round_evidence", "has_capture")
+    if contrast.scorer == "self":
+        yield "complete adjudication", False, f"this comparison is {SCORED_BY['self']}"
+    else:
+        yield "complete adjudication", *in_every_round("round_evidence", "is_fully_scored")
+    yield "real data", *in_every_round("current_rounds", "not is_synthetic")
+    headline = contrast.findings[0]
+    yield (
+        "a resolved interval",
+        contrast.verdict(headline) == "better",
+        sentence(contrast, headline),
+    )

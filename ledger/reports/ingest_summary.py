@@ -1,0 +1,48 @@
+"""The result of an ingest or a correction. A commit, a head and warnings are not rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class IngestSummary:
+    """What an ingest or a correction did."""
+
+    appended: int
+    """Events added to the ledger."""
+    commit: int
+    """The ledger's last commit afterwards, which is an earlier one if nothing was added."""
+    head: str
+    problems: list[str]
+    """What was refused, and what was stored but not understood. Each names its place."""
+    warnings: list[str]
+    rounds: list[str]
+    counts: dict[str, int]
+    """Files by status: `new`, `grown`, `revised`, `unchanged`, `stale` and `refused`.
+
+    `unusable` counts the stored files in which a fault costs a result.
+    """
+    not_understood: int
+    masked: int
+    """Credentials that were masked."""
+    created: bool
+    """The ledger did not exist before."""
+    _files: list[tuple[str | None, str, str]] = field(repr=False)
+
+    @property
+    def ok(self) -> bool:
+        """No file was refused or unusable."""
+        return not (self.counts["refused"] or self.counts["unusable"])
+
+    @property
+    def files(self) -> pl.DataFrame:
+        """A row for each file: `round_id`, `source_path` and `status`."""
+        import polars as pl
+
+        schema = dict.fromkeys(("round_id", "source_path", "status"), pl.String)
+        return pl.DataFrame(self._files, schema=schema, orient="row")

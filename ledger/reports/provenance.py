@@ -1,0 +1,44 @@
+"""What every report ends with: the corrections in force, and the commit that it was made from."""
+
+from __future__ import annotations
+
+from ledger.engine.session import Row, Session
+from ledger.reports.page import Bullets, Heading, Page
+from ledger.version import VERSION
+
+
+def provenance(session: Session, round_id: str | None) -> Row:
+    return {
+        "commit": session.commit.commit_no,
+        "head": session.commit.head,
+        "version": VERSION,
+        "arguments": {"round_id": round_id, "as_of": session.commit.commit_no},
+    }
+
+
+def corrections_in_force(session: Session) -> list[Row]:
+    return session.rows(
+        "select commit_no, round_id, correction, lane_id, task_id, subject, new_value, reason "
+        "from corrections where is_in_force order by seq"
+    )
+
+
+def citation(origin: Row) -> str:
+    return f"Roundledger {origin['version']}, commit {origin['commit']}, head {origin['head']}"
+
+
+def corrections(rows: list[Row]) -> Page:
+    items = [f"commit {row['commit_no']}: {describe_correction(row)}" for row in rows]
+    return [Heading("Corrections in force"), Bullets(items)] if items else []
+
+
+def describe_correction(row: Row) -> str:
+    words = [
+        row["correction"].replace("_", " "),
+        row["subject"],
+        row["lane_id"] and f"lane {row['lane_id']}",
+        row["task_id"] and f"task {row['task_id']}",
+        row["new_value"] and f"to {row['new_value']}",
+        f"[{row['round_id'] or 'every round'}]",
+    ]
+    return " ".join(filter(None, words)) + (f": {row['reason']}" if row["reason"] else "")

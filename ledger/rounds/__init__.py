@@ -1,1 +1,0 @@
-"""The harness: set up rounds, run agents and checks, and write ordinary round folders."""

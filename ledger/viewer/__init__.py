@@ -1,0 +1,1 @@
+"""A ledger as HTML, from the same answers that the commands print."""

@@ -1,0 +1,51 @@
+"""A round's outcomes, with a row for each lane and a column for each task."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ledger.engine.session import Row, Session
+from queries.literals import literal
+
+MOST_LANES = 60
+MOST_TASKS = 40
+
+
+@dataclass(frozen=True)
+class Grid:
+    round_id: str
+    scorer: str | None
+    """The strongest in the round. A cell that only a weaker one scored says so."""
+    max_score: float | None
+    """None unless all cells share it."""
+    lanes: list[Row]
+    task_ids: list[str]
+    cells: dict[tuple[str, str], Row]
+    flagged: set[tuple[str | None, str | None]]
+    is_cut: bool
+
+
+def grid(session: Session, round_id: str) -> Grid:
+    in_round = f"round_id = {literal(round_id)}"
+    # The scorers' names sort from strongest to weakest.
+    outcomes = session.rows(
+        f"select * from outcomes where {in_round} "
+        "qualify row_number() over (partition by lane_id, task_id order by scorer) = 1"
+    )
+    lanes = session.rows(
+        f"select arm, lane_id from lanes where {in_round} and not is_judge order by arm, lane_id"
+    )
+    task_ids = session.values("task_id", f"tasks where {in_round}")
+    maxima = {row["max_score"] for row in outcomes if row["score"] is not None}
+    return Grid(
+        round_id,
+        scorer=min((row["scorer"] for row in outcomes), default=None),
+        max_score=maxima.pop() if len(maxima) == 1 else None,
+        lanes=lanes[:MOST_LANES] if outcomes else [],
+        task_ids=task_ids[:MOST_TASKS],
+        cells={(row["lane_id"], row["task_id"]): row for row in outcomes},
+        flagged=set(
+            session.tuples(f"select lane_id, task_id from evidence_flags where {in_round}")
+        ),
+        is_cut=len(lanes) > MOST_LANES or len(task_ids) > MOST_TASKS,
+    )

@@ -1,0 +1,53 @@
+"""The views that follow from something else: the formats, the metrics, and the files of flags."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ingest.formats import FORMATS
+from queries.literals import table_of
+from queries.metrics import METRICS
+from queries.view import View
+
+
+def views(written: Iterable[View]) -> Iterator[View]:
+    traits = [
+        {"reader": each.name, **{k: v for k, v in vars(each).items() if isinstance(v, bool)}}
+        for each in FORMATS.values()
+    ]
+    header = "What sort of files does each reader read?\nOne row per (reader)."
+    yield View("reader_traits", "base", header, table_of(traits))
+
+    logs = [
+        {"log_format": log, "distance": distance, "shares_ids": each.shares_ids}
+        for each in FORMATS.values()
+        for log, distance in each.logs.items()
+    ]
+    header = "How far is each kind of log from the agent's own output?\nOne row per (log_format)."
+    yield View("log_formats", "activity", header, table_of(logs))
+
+    names = [
+        {"metric": name, "higher_is_better": metric.higher_is_better}
+        for metric in METRICS.values()
+        for name in filter(None, (metric.name, metric.alias))
+    ]
+    header = "Which names stand for a metric?\nOne row per (metric)."
+    yield View("metric_names", "compare", header, table_of(names))
+
+    recorded = "\nunion all\n".join(
+        f"select round_id, lane_id, task_id, '{name}' as metric, cast({name} as double) as amount "
+        f"from {metric.view} where {name} is not null"
+        for name, metric in METRICS.items()
+        if metric.view
+    )
+    header = "Which values need no scorer?\nOne row per (round_id, lane_id, task_id, metric)."
+    yield View("recorded_metrics", "compare", header, recorded)
+
+    raised = "\nunion all\n".join(
+        f"select round_id, cast(lane_id as varchar) as lane_id, "
+        f"cast(task_id as varchar) as task_id, '{flag.name}' as flag, detail, source_path, "
+        f"line_no, '{flag.severity}' as severity from {flag.name}"
+        for flag in written
+        if flag.severity
+    )
+    yield View("raised_flags", "audit", "What do the flags find?\nOne row per finding.", raised)

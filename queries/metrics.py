@@ -1,0 +1,51 @@
+"""Every metric that arms can be compared on. The views, `compare` and the manual read this."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    view: str | None
+    """It has `round_id`, `lane_id`, `task_id`, and a column of this name that is null if unknown.
+
+    A metric with none depends on the scorer, and `metric_cells` selects it.
+    """
+    meaning: str
+    unit: str = ""
+    higher_is_better: bool = False
+    alias: str | None = None
+    """The protocol's name for it."""
+    decimals: int = 2
+    is_in_all: bool = True
+
+
+STATED = "stated_efforts"
+METRICS = {
+    metric.name: metric
+    for metric in (
+        Metric("score", None, "Points, by the scorer", higher_is_better=True),
+        Metric("success", None, "1 or 0, by the scorer", higher_is_better=True),
+        Metric("judge_gap", None, "Judge less self", higher_is_better=True, is_in_all=False),
+        Metric("false_starts", STATED, "The agent's own count", alias="false_start_count"),
+        Metric("files_opened", STATED, "The agent's own count"),
+        Metric("searches", STATED, "The agent's own count", alias="search_iterations"),
+        Metric("time_to_context", STATED, "By the agent", "s", alias="time_to_good_context_ms"),
+        Metric("time_to_proof", STATED, "By the agent", "s", alias="time_to_full_proof_ms"),
+        Metric("agent_time", STATED, "How long the agent ran, from a check", "s"),
+        Metric("patch_size", STATED, "Lines changed, from a check"),
+        Metric("irrelevant_files_opened", "localization", "Opened files not in the answer key"),
+        Metric("files_changed_outside", "patch_scopes", "Changed files not in the answer key"),
+        Metric("tool_calls", "task_costs", "Calls of any tool"),
+        Metric("tokens", "task_costs", "Input and output"),
+        Metric("cost", "task_costs", "As the source states", "USD", alias="cost_usd", decimals=4),
+    )
+}
+
+
+def about(name: str) -> Metric:
+    """By its name or its alias. Any other name is that of a score dimension."""
+    named = (metric for metric in METRICS.values() if name in (metric.name, metric.alias))
+    return next(named, Metric(name, None, "A score dimension", higher_is_better=True))

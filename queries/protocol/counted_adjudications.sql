@@ -1,0 +1,15 @@
+-- Which adjudications do the protocol's figures rest on? The judge's exclusions are among them.
+-- One row per (round_id, lane_id, task_id, judge_id).
+create or replace view counted_adjudications as
+select
+    latest_results.round_id,
+    lanes.arm,
+    latest_results.lane_id,
+    latest_results.task_id,
+    latest_results.judge_id,
+    latest_results.final_state,
+    coalesce(latest_results.score, 0) as score,
+    latest_results.comparability_class
+from latest_results
+left join lanes using (round_id, lane_id)
+where latest_results.scorer = 'judge' and latest_results.operator_reason is null;

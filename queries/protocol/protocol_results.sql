@@ -1,0 +1,41 @@
+-- Which results do the protocol's lane figures rest on?
+-- One row per (round_id, lane_id, task_id).
+-- The lane's own, invalidated ones included, less what an operator excluded. A lane that scored
+-- nothing itself is counted by its checks, less those that measured nothing.
+create or replace view protocol_results as
+with own as (
+    select
+        *,
+        max(scorer) over (partition by round_id, lane_id) as lane_scorer
+    from latest_results
+    where scorer <> 'judge'
+)
+
+select
+    own.round_id,
+    own.lane_id,
+    own.task_id,
+    own.final_state,
+    coalesce(own.score, 0) as score,
+    own.max_score,
+    coalesce(said.task_mode, tasks.task_mode) as task_mode,
+    coalesce(said.requires_code_change, tasks.requires_code_change, false)
+        as requires_code_change,
+    said.code_changed and own.final_state in ('success', 'partial') as is_change_completed,
+    case when own.scorer = 'self' then coalesce(said.false_start_count, 0) end
+        as false_start_count,
+    said.search_iterations,
+    said.time_to_good_context_ms,
+    said.time_to_full_proof_ms,
+    said.files_opened,
+    said.tests_or_commands_run,
+    case when own.scorer = 'self' then coalesce(said.claim_overreach, 'none') end
+        as claim_overreach,
+    said.failure_class
+from own
+left join agent_accounts as said using (seq)
+left join tasks using (round_id, task_id)
+where
+    own.scorer = own.lane_scorer
+    and own.operator_reason is null
+    and (own.scorer = 'self' or own.stated_reason is null);

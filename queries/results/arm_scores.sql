@@ -1,0 +1,57 @@
+-- How did each arm score, leaving out what is not valid?
+-- One row per (round_id, arm, scorer).
+-- Public.
+-- error_count: those of excluded_count where the check or the infrastructure broke.
+-- mean_score: over valid outcomes; null if they are on different scales.
+-- max_score: the mean of their maxima, which differ only where tasks carry different weights.
+-- success_rate: success_count / decided_count, the valid outcomes that have a state.
+-- is_strongest: the best evidence that the arm has in this round: check, then judge, then self.
+create or replace view arm_scores as
+with mixed as (
+    select round_id, arm, scorer, task_id from outcomes
+    where is_valid
+    group by round_id, arm, scorer, task_id
+    having min(max_score) <> max(max_score)
+),
+
+scaled as (
+    select outcomes.*, mixed.scorer is not null as has_mixed_scales
+    from outcomes
+    left join mixed using (round_id, arm, scorer, task_id)
+),
+
+summed as (
+    select
+        round_id,
+        arm,
+        scorer,
+        count(distinct lane_id) as lane_count,
+        count(*) filter (where is_valid) as valid_count,
+        count(*) filter (where not is_valid) as excluded_count,
+        count(*) filter (where is_error) as error_count,
+        bool_or(has_mixed_scales) as has_mixed_scales,
+        avg(score) filter (where is_valid) as mean_score,
+        avg(max_score) filter (where is_valid) as max_score,
+        count(is_success) filter (where is_valid) as decided_count,
+        count(*) filter (where is_valid and is_success) as success_count
+    from scaled
+    group by round_id, arm, scorer
+)
+
+select
+    round_id,
+    arm,
+    scorer,
+    lane_count,
+    valid_count,
+    excluded_count,
+    error_count,
+    case when has_mixed_scales then null else round(mean_score, 4) end as mean_score,
+    round(max_score, 4) as max_score,
+    decided_count,
+    success_count,
+    round(success_count / nullif(decided_count, 0), 4) as success_rate,
+    -- The scorers' names happen to sort from strongest to weakest.
+    row_number() over (partition by round_id, arm order by valid_count = 0, scorer) = 1
+        as is_strongest
+from summed;

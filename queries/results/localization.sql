@@ -1,0 +1,63 @@
+-- Did each lane find the files that the answer key expects?
+-- One row per (round_id, lane_id, task_id).
+-- Public.
+-- expected_count: the files in the key; null without one.
+-- found_count: those that the lane lists as opened or as correct; null if it gives neither list.
+-- recall: found_count / expected_count.
+-- irrelevant_files_opened: opened, and not in the key; null without a key or a `files_opened`.
+create or replace view localization as
+with expected as (
+    select
+        round_id,
+        task_id,
+        count(*) as expected_count
+    from key_files
+    group by round_id, task_id
+),
+
+listed as (
+    select
+        seq,
+        count(distinct expected_file) as found_count,
+        count(distinct repo_path) filter (
+            where list_name = 'files_opened' and expected_file is null
+        ) as irrelevant_count
+    from listed_files
+    group by seq
+),
+
+counted as (
+    select
+        results.round_id,
+        lanes.arm,
+        results.lane_id,
+        results.task_id,
+        expected.expected_count,
+        case
+            when
+                expected.expected_count > 0
+                and (said.files_opened is not null or listed.seq is not null)
+                then coalesce(listed.found_count, 0)
+        end as found_count,
+        case
+            when expected.expected_count > 0 and said.files_opened is not null
+                then coalesce(listed.irrelevant_count, 0)
+        end as irrelevant_files_opened
+    from latest_results as results
+    inner join agent_accounts as said using (seq)
+    inner join lanes using (round_id, lane_id)
+    left join expected using (round_id, task_id)
+    left join listed using (seq)
+    where not lanes.is_judge
+)
+
+select
+    round_id,
+    arm,
+    lane_id,
+    task_id,
+    expected_count,
+    found_count,
+    found_count / nullif(expected_count, 0) as recall,
+    irrelevant_files_opened
+from counted;

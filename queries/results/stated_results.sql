@@ -1,0 +1,43 @@
+-- What does each result say, whoever scored it?
+-- One row per (seq).
+-- lane_id, task_id: the real ones, where a blind judge wrote an alias.
+create or replace view stated_results as
+with parsed as (
+    select
+        *,
+        json_transform(body, '{
+            "judge_id": "varchar", "final_state": "varchar", "passed": "boolean",
+            "score": "double", "max_score": "double", "dimension_max": "double",
+            "comparability_class": "varchar", "exclusion_reason": "varchar",
+            "invalid_reason": "varchar"
+        }') as said
+    from current_facts
+    where kind in ('task_result', 'adjudication', 'check_result')
+)
+
+select
+    parsed.seq,
+    parsed.round_id,
+    parsed.source_path,
+    parsed.line_no,
+    coalesce(of_lane.lane_id, parsed.lane_id) as lane_id,
+    coalesce(of_task.task_id, parsed.task_id) as task_id,
+    parsed.repo_id,
+    case parsed.kind
+        when 'task_result' then 'self'
+        when 'adjudication' then 'judge'
+        else 'check'
+    end as scorer,
+    parsed.said.judge_id,
+    parsed.said.final_state,
+    parsed.said.passed,
+    parsed.said.score,
+    parsed.said.max_score,
+    parsed.said.dimension_max,
+    parsed.said.comparability_class,
+    coalesce(parsed.said.exclusion_reason, parsed.said.invalid_reason) as stated_reason
+from parsed
+left join blind_aliases as of_lane
+    on parsed.round_id = of_lane.round_id and parsed.lane_id = of_lane.alias_name
+left join blind_aliases as of_task
+    on parsed.round_id = of_task.round_id and parsed.task_id = of_task.alias_name;

@@ -1,0 +1,50 @@
+"""A view, and what its header declares."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    subject: str
+    header: str
+    """Its question, its grain, its marks and notes on its columns, each on a line of its own."""
+    select: str
+
+    @classmethod
+    def parse(cls, path: Path, subject: str) -> View:
+        opening = f"create or replace view {path.stem} as"
+        parts = re.fullmatch(rf"((?:--.*\n)+){opening}\n((?s:.*));\n", path.read_text("utf-8"))
+        if parts is None:
+            raise ValueError(f"{path} must hold a header comment and one `{opening}`")
+        return cls(path.stem, subject, re.sub("(?m)^-- ?", "", parts[1]), parts[2])
+
+    @property
+    def is_public(self) -> bool:
+        return "\nPublic." in self.header
+
+    @property
+    def is_large(self) -> bool:
+        """It grows with the lines of streams, so an engine should not keep a copy of it."""
+        return "\nLarge." in self.header or "\nPublic. Large." in self.header
+
+    @property
+    def severity(self) -> str | None:
+        """Only a flag of the audit has one."""
+        found = re.search(r"\nFlag: (\w+)\.", self.header)
+        return found[1] if found else None
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\b(?:from|join)\s+(\w+)", re.sub("--.*", "", self.select)))
+
+    @property
+    def statement(self) -> str:
+        """For another client. Were the inner steps views too, binding would take minutes."""
+        form = "view" if self.is_public or self.is_large else "table"
+        return f"create or replace {form} {self.name} as\n{self.select};"
