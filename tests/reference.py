@@ -94,11 +94,15 @@ def commands_page():
     )
 
 
+def twins_of(command):
+    methods = TWINS.get(command, [command.replace("-", "_")])
+    return [method for method in methods if hasattr(Ledger, method)]
+
+
 def command_section(name, command):
     purpose, *examples = re.split(r"Examples?:", inspect.cleandoc(command.help))
     parameters = [each for each in command.params if not getattr(each, "hidden", False)]
-    methods = TWINS.get(name, [re.sub(r"[- ]", "_", name)])
-    twins = [signature(method) for method in methods if hasattr(Ledger, method)]
+    twins = [signature(method) for method in twins_of(name)]
     return [
         f"## {name}",
         purpose.strip(),
@@ -123,11 +127,11 @@ def parameter_row(parameter):
 
 
 def signature(method):
-
     full = inspect.signature(getattr(Ledger, method))
     bare = [each.replace(annotation=each.empty) for each in list(full.parameters.values())[1:]]
     returned = str(full.return_annotation).removeprefix("pl.")
-    return f"Ledger.{method}{inspect.Signature(bare)} -> {returned}"
+    shown = re.sub(r"<[\w -]*function (\w+)[^>]*>", r"\1", str(inspect.Signature(bare)))
+    return f"Ledger.{method}{shown} -> {returned}"
 
 
 def views_page():

@@ -38,14 +38,15 @@ class Topic:
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     """A parameter of the type `Annotated[T, function]` stands for that function's options.
 
-    The command gets what the function makes of them. In the help, they follow its own.
+    The command gets what the function makes of them. In the help, the ledger's come last.
     """
-    own, makers = [], {}
-    for each in signature(command, eval_str=True).parameters.values():
+    declared = signature(command, eval_str=True).parameters.values()
+    shown: list[Parameter] = []
+    makers = {}
+    for each in sorted(declared, key=lambda each: each.name == "ledger"):
         if isfunction(maker := getattr(each.annotation, "__metadata__", [None])[0]):
             makers[each.name] = maker, signature(maker, eval_str=True).parameters
-        else:
-            own.append(each)
+        shown += makers[each.name][1].values() if each.name in makers else [each]
 
     @wraps(command)
     def run(**values: Any) -> None:
@@ -55,8 +56,7 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
         }
         command(**values, **made)
 
-    shared = [each for _, options in makers.values() for each in options.values()]
-    parameters = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*own, *shared)]
+    parameters = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in shown]
     vars(run)["__signature__"] = Signature(parameters)
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run

@@ -10,7 +10,6 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 import psutil
@@ -78,8 +77,6 @@ def existing(paths: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(path.resolve() for path in paths if path.exists()))
 
 
-@cache
 def is_available() -> bool:
-    if not shutil.which("bwrap"):
-        return False
-    return subprocess.run(["bwrap", *CONFINEMENT, "true"], capture_output=True).returncode == 0
+    trial = ["bwrap", *CONFINEMENT, "true"]
+    return bool(shutil.which("bwrap")) and not subprocess.run(trial, capture_output=True).returncode
