@@ -29,12 +29,16 @@ def claim_success(**fields):
     hand_in(result)
 
 
-def good():
-    assert "fix_rounding" in sys.stdin.read()
+def fixes():
     money = Path("tally/money.py")
     money.write_text(
         money.read_text().replace("round(cents * percent / 100)", "(cents * percent + 50) // 100")
     )
+
+
+def good():
+    assert "fix_rounding" in sys.stdin.read()
+    fixes()
     emit("patch_write", "--task", "fix_rounding", "--file", "money.py")
     proof = emit("test_run", "--task", "fix_rounding", "--exit-code", "0")
     claim_success(evidence=["tested"], event_refs=[proof], files_opened=["money.py", "tally.py"])

@@ -13,6 +13,9 @@ import pytest
 from ledger.harness.execution import sandbox
 from ledger.harness.rounds.folder import Lane
 from ledger.harness.rounds.run import interleaved
+from tests.events import assigned, record
+
+ARMS = ("with_tool", "without_tool")
 
 needs_bubblewrap = pytest.mark.skipif(
     not sandbox.is_available(), reason="bubblewrap cannot run here"
@@ -76,6 +79,30 @@ def test_a_round_goes_from_init_to_a_blind_verdict(cli, ledger, folder):
     assert "+ 50) // 100" in (folder / "lane-diffs/tool-1/tally.patch").read_text()
     outside = ledger.sql("from metric_cells where metric = 'files_changed_outside' and value > 0")
     assert sorted(outside["lane_id"]) == ["control-1", "control-2"]
+
+
+def test_a_lane_that_times_out_fails_its_checks_even_with_the_right_answer(cli, ledger, folder):
+    cli(
+        *("run-round", folder, "--timeout", 5, "--no-isolation"),
+        *("--agent", f"with_tool={agent('fixes')}; sleep 600"),
+        *("--agent", f"without_tool={agent('fixes')}"),
+    )
+
+    checks = ledger.sql("select arm, is_success from outcomes where scorer = 'check' order by arm")
+    assert checks.rows() == [("with_tool", False)] * 2 + [("without_tool", True)] * 2
+    assert "+ 50) // 100" in (folder / "lane-diffs/tool-1/tally.patch").read_text()
+
+
+@needs_bubblewrap
+@pytest.mark.parametrize(("isolation", "sees"), [("--isolation", False), ("--no-isolation", True)])
+def test_isolation_hides_the_ledger_from_agents(cli, ledger, folder, isolation, sees):
+    record(ledger, assigned("earlier", "with_tool", round_id="r0"))
+    look = f"find {ledger.path}"
+
+    cli("run-round", folder, isolation, *(f"--agent={arm}={look}" for arm in ARMS))
+
+    logs = [log.read_text() for log in folder.glob("transcripts/*.log")]
+    assert [".parquet" in log for log in logs] == [sees] * 4
 
 
 def test_after_ctrl_c_only_the_unfinished_lanes_run_again(cli, ledger, folder, tmp_path):

@@ -104,7 +104,7 @@ def test_an_agent_that_times_out_fails_even_with_the_right_answer(ledger):
     result = attempt(ledger, "sleep 60", agent_timeout_seconds=0.1)
 
     assert (result["task_outcome"], result["failure_classes"]) == ("agent-timeout", ["timeout"])
-    assert (result["passed"], result["agent"]["returncode"]) == (False, 124)
+    assert (result["passed"], result["score"], result["agent"]["returncode"]) == (False, 0, 124)
 
 
 def test_a_plain_nix_error_gives_its_class(ledger):

@@ -62,6 +62,14 @@ def test_m1_and_m2(ledger):
     assert term(ledger, "task_variance, residual_variance", "pair_terms") == near(0.4537, 0.0394)
 
 
+def test_m1_has_no_more_degrees_of_freedom_than_the_smaller_arm_allows(ledger):
+    """Welch's formula alone gives 4.04. The cap is 2, so the half-width is 4.3027 * sqrt(2.01)."""
+    record(ledger, *scored(A=[[10], [10.2]], B=[[4], [6], [8], [10], [12]]))
+
+    assert term(ledger, "variance, dof") == near(2.01, 2)
+    assert found(ledger, "M1") == near(2.1, -4.0001, 8.2001)
+
+
 def test_a_missing_cell(ledger):
     record(ledger, *scored(A=[A[0], (23, 23, 24, None), A[2]], B=B))
 
