@@ -13,12 +13,12 @@ patches as (
 ),
 
 owned as (
-    select claims.task_id as owner_id, patches.*
+    select claims.task_id as owner_id, patches.seq
     from claimed_results as claims
     inner join patches using (round_id, lane_id, task_id)
     where claims.is_patch
     union all
-    select claims.task_id as owner_id, patches.*
+    select claims.task_id as owner_id, patches.seq
     from claimed_results as claims
     inner join patches using (round_id, lane_id)
     left join task_files on claims.seq = task_files.seq
@@ -44,4 +44,5 @@ select
     arg_max(source_path, seq) as source_path,
     arg_max(line_no, seq) as line_no
 from owned
+inner join patches using (seq)
 group by round_id, lane_id, owner_id;
