@@ -88,6 +88,19 @@ def test_a_check_that_breaks_measures_nothing(tmp_path, script, accepted, reason
     assert (checked.accepted, checked.invalid_reason) == (accepted, reason)
 
 
+def test_a_changed_check_measures_nothing_even_if_it_puts_itself_back(tmp_path):
+    script = tmp_path / "check/check.sh"
+    script.parent.mkdir()
+    script.write_text("exit 1\n")
+    check = Check.at(script, script.parent, timeout=60)
+    script.write_text('echo "exit 1" > "$0"; exit 0\n')
+
+    checked = run_check(Runner(False), check, tmp_path, tmp_path / "log", os.environ, Sandbox())
+
+    assert script.read_text() == "exit 1\n"
+    assert (checked.accepted, checked.invalid_reason) == (False, "evaluator-changed")
+
+
 def test_the_diff_applies_whatever_the_agent_did_to_its_own_repository(tmp_path):
     work, copy = tmp_path / "work", tmp_path / "copy"
     for folder in (work, copy):

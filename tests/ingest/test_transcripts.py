@@ -51,6 +51,14 @@ def test_a_split_message_counts_once_until_the_result_replaces_it(ledger, tmp_pa
     assert ledger.sql(TOKENS).rows() == [(40, 60, 0.5, False)]
 
 
+def test_tokens_that_a_lane_also_states_are_counted_once_by_its_log(ledger, tmp_path):
+    record(ledger, assigned("a", "x"), event("token_usage", lane_id="a", input_tokens=999))
+
+    ledger.ingest(write(tmp_path / "run.jsonl", INIT, use("a", "Read")), round_id="r1", lane_id="a")
+
+    assert ledger.sql(TOKENS).rows() == [(10, 1, None, True)]
+
+
 def test_a_cut_stream_whose_messages_show_zeros_has_unknown_tokens(ledger, tmp_path):
     line = use("a", "Read")
     line["message"]["usage"] = {"input_tokens": 0, "output_tokens": 0}

@@ -136,6 +136,17 @@ def test_the_claim_gate_opens_only_when_every_requirement_is_met(ledger):
     add_round(2)
     add_round(3)
     assert blockers() == []
+    for lane in ("a0", "a1", "b0", "b1"):
+        record(ledger, reported(lane, "unchecked", round_id="r0", score=9, max_score=10))
+    assert blockers() == ["complete adjudication"]
+
+
+def test_an_arm_that_is_clearly_worse_has_no_claim(ledger):
+    record(ledger, *round_of("r1", [1, 2, 1], [9, 8, 9], checked))
+
+    gate = ledger.claim("b").filter(requirement="a resolved interval").row(0, named=True)
+
+    assert (gate["is_met"], "a is worse than b" in gate["detail"]) == (False, True)
 
 
 def test_an_excluded_result_with_no_scale_could_lie_anywhere_on_its_tasks_scale(ledger):

@@ -74,6 +74,50 @@ def test_several_judges_give_their_mean_and_a_tie_goes_to_the_worse_state(ledger
     assert outcomes(ledger, "score, final_state") == [(2.5, "partial")]
 
 
+def test_one_judges_exclusion_is_enough(ledger):
+    record(
+        ledger,
+        assigned("a", "x"),
+        judged("a", "t", judge_id="j1", score=4, comparability_class="comparable"),
+        judged("a", "t", judge_id="j2", score=4, comparability_class="excluded"),
+    )
+
+    assert outcomes(ledger, "exclusion_reason") == [("excluded by the judge",)]
+
+
+def test_the_mean_of_judges_on_two_scales_counts_nowhere(ledger):
+    record(
+        ledger,
+        assigned("a", "x"),
+        judged("a", "t", judge_id="j1", score=4, max_score=5),
+        judged("a", "t", judge_id="j2", score=80, max_score=100),
+    )
+
+    assert outcomes(ledger, "exclusion_reason") == [("scored outside the scale",)]
+
+
+def test_a_broken_check_is_in_neither_side_of_the_score_rate(ledger):
+    record(
+        ledger,
+        assigned("a", "x"),
+        checked("a", "t1", passed=True, score=8, max_score=10),
+        checked("a", "t2", score=0, max_score=10, invalid_reason="evaluator-error"),
+    )
+
+    rates = ledger.sql("select score_rate, pass_rate, invalid_count from check_rates")
+    assert rates.rows() == [(0.8, 1, 1)]
+
+
+def test_a_studys_interval_stays_within_what_is_possible(ledger):
+    """One pass and two give 1.5, and 12.706 * 0.5 either way."""
+    for lane, second in (("a", False), ("b", True)):
+        results = checked(lane, "t1", passed=True), checked(lane, "t2", passed=second)
+        record(ledger, assigned(lane, "x"), *results)
+
+    (row,) = ledger.sql("from check_studies where estimate = 'passed_tasks'").to_dicts()
+    assert (round(row["ci95_margin"], 3), row["ci95_low"], row["ci95_high"]) == (6.353, 0, 2)
+
+
 def test_the_protocol_counts_an_invalidated_task_and_the_scores_do_not(ledger):
     record(
         ledger,
