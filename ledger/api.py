@@ -170,7 +170,7 @@ class Ledger:
         """Write a round's files under the folder `out`, or the whole ledger as JSONL."""
         from ledger.operations.export import export
 
-        return export(self._snapshot(), round_id, Path(out), public, as_of)
+        return export(self._location, round_id, Path(out), public, as_of)
 
     def export_views(self, out: StrPath, *, as_of: AsOf = None) -> None:
         """Write a DuckDB database with every view, or a script if `out` ends in `.sql`."""
@@ -347,7 +347,7 @@ class Ledger:
         """
         from ledger.operations.rebuild import rebuild
 
-        return rebuild(self._snapshot(), fspath(out), without, progress or silent)
+        return rebuild(self._location, fspath(out), without, progress or silent)
 
     def copy(self, destination: StrPath, *, progress: Progress | None = None) -> Copied:
         """Copy the ledger to a folder or a bucket, or bring an earlier copy up to date.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,12 +19,14 @@ from ledger.errors import LedgerError, UsageError
 def replacing(out: Path) -> Iterator[Path]:
     """A path to write to, which becomes `out` only if all goes well."""
     if out.is_dir():
-        raise UsageError(f"{out} is a folder; --out must name a file.")
+        raise UsageError(f"{out} is a folder, so nothing was written. Name a file.")
     out.parent.mkdir(parents=True, exist_ok=True)
     draft = out.with_name(f".draft-{out.name}")
     draft.unlink(missing_ok=True)
     try:
         yield draft
+        if out.is_file():
+            shutil.copymode(out, draft)
         draft.replace(out)
     finally:
         draft.unlink(missing_ok=True)

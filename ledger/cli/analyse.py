@@ -72,12 +72,12 @@ def question(
     return {name: value for name, value in locals().items() if value is not None}
 
 
-Asked = Annotated[dict[str, Any], question]
+Question = Annotated[dict[str, Any], question]
 
 
 @topic.command()
 def compare(
-    asked: Asked,
+    asked: Question,
     ledger: OnEngine,
     fail_on_regression: Annotated[
         bool, Option("--fail-on-regression", help="Exit 1 if a headline verdict is worse.")
@@ -94,7 +94,7 @@ def compare(
 
 @topic.command()
 def plan(
-    asked: Asked,
+    asked: Question,
     ledger: OnEngine,
     effect: Annotated[
         float, Option(help="The smallest difference that would matter, in the metric's unit.")
@@ -110,7 +110,7 @@ def plan(
 
 @topic.command()
 def claim(
-    asked: Asked,
+    asked: Question,
     ledger: OnEngine,
     strict: Annotated[bool, Option("--strict", help="Exit 1 if a claim is blocked.")] = False,
     form: Format = "table",

@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 from ledger import Ledger, LedgerError
 from ledger.bundled import bundled
-from ledger.cli.options import named_ledger
+from ledger.cli.options import Named
 from ledger.cli.output import say
 from ledger.cli.topic import Topic
 from ledger.reports.frames import answer
@@ -24,7 +24,7 @@ topic = Topic("Analyse")
 
 @topic.command()
 def lab(
-    named: Annotated[str | None, named_ledger],
+    named: Named,
     arguments: Annotated[
         list[str] | None, Argument(metavar="[-- OPTION...]", help="Passed on to JupyterLab.")
     ] = None,

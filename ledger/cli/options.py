@@ -64,6 +64,7 @@ def no_ledger() -> Ledger:
     return Ledger(os.devnull)
 
 
+Named = Annotated[str | None, named_ledger]
 Held = Annotated[Ledger, held]
 OnEngine = Annotated[Ledger, on_engine]
 NoLedger = Annotated[Ledger, no_ledger]

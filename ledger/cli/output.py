@@ -26,7 +26,7 @@ def say(message: str) -> None:
     print(text.visible(message), file=sys.stderr)
 
 
-def tell(*lines: object) -> None:
+def show_lines(*lines: object) -> None:
     write("".join(f"{text.visible(str(line))}\n" for line in lines))
 
 

@@ -155,6 +155,7 @@ def run_round(
         summary = ledger.run_round(folder, **how, tell=say)
     announce(ledger, summary)
     (round_id,) = summary.rounds
+    answer(ledger.report, round_id)  # A retracted round is refused here, with the reason.
     every = answer(ledger.sql, "select * from lane_runs order by lane_id").rows
     runs = [run for run in every if run["round_id"] == round_id]
     if as_json:

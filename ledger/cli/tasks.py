@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Exit, Option
 
 from ledger import Ledger, UsageError
-from ledger.cli.options import AsJson, Held
+from ledger.cli.options import AsJson, Held, Named, NoLedger
 from ledger.cli.output import (
     announce,
     describe,
@@ -26,7 +26,7 @@ from ledger.reports.page import Table
 
 topic = Topic("Hidden-check tasks")
 
-Options = dict[str, Any]
+Keywords = dict[str, Any]
 Many = list[str] | None
 Label = Annotated[str | None, Option(metavar="TEXT", help="Recorded with the results.")]
 Jobs = Annotated[int | None, Option(min=1, help="Attempts at once; else one for each core.")]
@@ -39,7 +39,7 @@ def corpus(
     system: Annotated[
         str | None, Option(metavar="NAME", help="Such as x86_64-linux; else this machine's.")
     ] = None,
-) -> Options:
+) -> Keywords:
     return locals()
 
 
@@ -56,7 +56,7 @@ def filters(
     real_builds: Annotated[
         Literal["include", "exclude", "only"], Option(help="Tasks that are marked real_build.")
     ] = "include",
-) -> Options:
+) -> Keywords:
     if unknown := set(difficulties or ()) - {"easy", "medium", "hard"}:
         raise UsageError(f"--difficulty takes easy, medium or hard, not {min(unknown)}.")
     lists = {"tasks": tasks, "categories": categories, "difficulties": difficulties}
@@ -79,7 +79,7 @@ def running(
     keep_workdir: Annotated[
         bool, Option("--keep-workdir", help="Do not remove the work folders.")
     ] = False,
-) -> Options:
+) -> Keywords:
     return locals()
 
 
@@ -97,7 +97,7 @@ def solver(
         str | None,
         Option(metavar="NAME", help="The arm; else named after the labels or the command."),
     ] = None,
-) -> Options:
+) -> Keywords:
     return locals()
 
 
@@ -115,18 +115,20 @@ def labelled(
     network: Annotated[
         Literal["enabled", "disabled", "unknown"], Option(help="Recorded, and not enforced.")
     ] = "unknown",
-) -> Options:
+) -> Keywords:
     return locals()
 
 
-Corpus = Annotated[Options, corpus]
-Filters = Annotated[Options, filters]
-Running = Annotated[Options, running]
-Solver = Annotated[Options, solver]
+Corpus = Annotated[Keywords, corpus]
+Filters = Annotated[Keywords, filters]
+Running = Annotated[Keywords, running]
+Solver = Annotated[Keywords, solver]
 
 
 @topic.command("list")
-def list_tasks(where: Corpus, which: Filters, ledger: Held, as_json: AsJson = False) -> None:
+def list_tasks(
+    where: Corpus, which: Filters, ledger: NoLedger, _unused: Named, as_json: AsJson = False
+) -> None:
     """List the hidden-check tasks that fit this system.
 
     Example: roundledger list --tasks-dir stock --difficulty hard
@@ -184,7 +186,7 @@ def run_all(
     where: Corpus,
     which: Filters,
     how: Running,
-    labels: Annotated[Options, labelled],
+    labels: Annotated[Keywords, labelled],
     ledger: Held,
     trials: Annotated[int, Option(min=1, help="Times to run each task.")] = 1,
     jobs: Jobs = None,

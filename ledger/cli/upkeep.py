@@ -10,7 +10,7 @@ from typer import Argument, Context, Exit, Option
 
 from ledger import Ledger, UsageError
 from ledger.cli.options import BriefFormat, Held, LedgerPath, named_ledger
-from ledger.cli.output import progress, say, show, show_json, tell
+from ledger.cli.output import progress, say, show, show_json, show_lines
 from ledger.cli.topic import Topic
 from ledger.reports.frames import answer
 from ledger.reports.page import plural
@@ -36,9 +36,9 @@ def verify(
     if form == "json":
         show_json({"ok": found.ok, **asdict(found)})
     elif found.ok:
-        tell(f"The ledger is intact at commit {found.commit}, head {found.head}", *found.notes)
-    else:
-        tell(*found.faults, *found.notes)
+        show_lines(f"The ledger is intact at commit {found.commit}, head {found.head}")
+    if form == "table":
+        show_lines(*found.faults, *found.notes)
     if not found.ok:
         say(f"The ledger failed verification: {plural(len(found.faults), 'fault')}.")
         raise Exit(1)
@@ -69,7 +69,7 @@ def repair(ledger: Held) -> None:
 
     Example: roundledger repair
     """
-    tell(*ledger.repair() or ["Nothing is torn. `roundledger verify` checks the rest."])
+    show_lines(*ledger.repair() or ["Nothing is torn. `roundledger verify` checks the rest."])
 
 
 @topic.command()
@@ -92,8 +92,8 @@ def rebuild(
     if form == "json":
         show_json(asdict(built))
     else:
-        tell(*(f"Left out {name}" for name in built.left_out))
-        tell(f"The new ledger is at commit {built.commit}, head {built.head}")
+        show_lines(*(f"Left out {name}" for name in built.left_out))
+        show_lines(f"The new ledger is at commit {built.commit}, head {built.head}")
 
 
 @topic.command()

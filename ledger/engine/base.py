@@ -49,7 +49,8 @@ class Engine(ABC):
         """A small view is computed and kept, since those above read it many times."""
 
     def of_all_rounds(self) -> Engine:
-        return type(self)(self.snapshot, self.commit, remote=self.remote)
+        is_whole = self.round_id is None
+        return self if is_whole else type(self)(self.snapshot, self.commit, remote=self.remote)
 
     def make(self, views: Iterable[View]) -> None:
         """Create each view once, whichever threads ask for it. They come after what they read."""

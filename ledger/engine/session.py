@@ -46,7 +46,7 @@ class Session:
         return self.replaced(name, f"select * from ({whole}) as whole where {condition}")
 
     def of_all_rounds(self) -> Session:
-        return replace(self, engine=self.engine.of_all_rounds()) if self.engine.round_id else self
+        return replace(self, engine=self.engine.of_all_rounds())
 
     def table(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         """The names of the columns, and the rows."""
@@ -94,5 +94,6 @@ class Session:
 def pointed(query: str, targets: Mapping[str, str]) -> str:
     """The query, with each of these names standing for its target."""
     steps = [f"{n} as (select * from {t})" for n, t in sorted(targets.items()) if n != t]
-    own = re.sub(r"^\s*with\b", ",", query)
-    return f"with {', '.join(steps)} {own}" if steps else query
+    own = re.match(r"(?:\s|--.*\n)*(with(?:\s+recursive)?)\b", query)
+    opening, rest = (own[1], f",{query[own.end() :]}") if own else ("with", query)
+    return f"{opening} {', '.join(steps)} {rest}" if steps else query

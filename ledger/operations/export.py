@@ -19,6 +19,7 @@ from ledger.errors import LedgerError, UsageError
 from ledger.files import replacing, require_outside
 from ledger.operations import replay
 from ledger.reports.answer import Rows
+from ledger.store.location import Location
 from ledger.store.snapshot import SHELVES, Snapshot
 from queries.literals import literal
 
@@ -30,12 +31,12 @@ BUCKET_NOTE = """\
 
 
 def export(
-    snapshot: Snapshot, round_id: str | None, out: Path, public: bool, as_of: int | str | None
+    location: Location, round_id: str | None, out: Path, public: bool, as_of: int | str | None
 ) -> Rows:
     if public and round_id is None:
         raise UsageError("--public needs a round; an export of the whole ledger holds all.")
-    session = open_session(snapshot, as_of, round_id, or_retracted=True)
-    require_outside(out, str(snapshot.location))
+    session = open_session(Snapshot(location), as_of, round_id, or_retracted=True)
+    require_outside(out, str(location))
     return Rows(export_round(session, out, public) if round_id else export_ledger(session, out))
 
 

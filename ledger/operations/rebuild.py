@@ -29,19 +29,19 @@ class Rebuilt:
 
 
 def rebuild(
-    snapshot: Snapshot, out: str, without: str | Sequence[str], progress: Progress
+    location: Location, out: str, without: str | Sequence[str], progress: Progress
 ) -> Rebuilt:
     if not out:
         raise UsageError("--out cannot be empty.")
     target, without = locate(out), [without] if isinstance(without, str) else without
-    session = open_session(snapshot)
+    session = open_session(snapshot := Snapshot(location))
     held = replay.entries(session)
     if head_of(by_commit(held)) != snapshot.last.head:
         raise DamagedError(
-            f"The sources in {snapshot.location} do not give its head, so nothing was rebuilt. "
+            f"The sources in {location} do not give its head, so nothing was rebuilt. "
             "`roundledger verify` names the damage."
         )
-    left_out = matching({item.entry.name for item in held}, without)
+    left_out = sources_named({item.entry.name for item in held}, without)
     commits = by_commit([item for item in held if item.entry.name not in left_out])
     head = head_of(commits)
     with writing(target), target.turn():
@@ -64,7 +64,7 @@ def claim(target: Location, head: str) -> Snapshot:
     raise LedgerError(f"There is a ledger at {target} already. Give --out a new folder.")
 
 
-def matching(names: set[str], patterns: Sequence[str]) -> set[str]:
+def sources_named(names: set[str], patterns: Sequence[str]) -> set[str]:
     matched = set()
     for pattern in patterns:
         if not (found := {name for name in names if name == pattern or fnmatchcase(name, pattern)}):

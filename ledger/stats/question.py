@@ -138,9 +138,8 @@ def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
         require(question.primary_arm, arms, "arm", "The comparison")
     known_metrics = session.values("metric", "metric_cells where is_valid")
     usual = "score" if "score" in known_metrics else "success"
-    primary = about(
-        question.primary or agreed({d["primary_metric"] for d in declared}) or usual
-    ).name
+    stated = question.primary or agreed({d["primary_metric"] for d in declared}) or usual
+    primary = metric_named(stated, known_metrics)
     metrics = chosen_metrics(question.metrics or [primary], known_metrics, primary)
     if question.primary:
         require(primary, known_metrics, "values for the metric", "The selection")
@@ -172,7 +171,13 @@ def chosen_metrics(asked: Sequence[str], known: list[str], primary: str) -> list
     if "all" in asked:
         ranked = sorted(known, key=lambda metric: metric != primary)
         return [metric for metric in ranked if about(metric).is_in_all]
-    metrics = list(dict.fromkeys(about(name).name for name in asked))
+    metrics = list(dict.fromkeys(metric_named(name, known) for name in asked))
     for metric in metrics:
         require(metric, known, "values for the metric", "The selection")
     return metrics
+
+
+def metric_named(name: str, known: list[str]) -> str:
+    """A dimension answers to its own name while the metric of that name has no values."""
+    metric, dimension = about(name).name, f"{name}_dimension"
+    return dimension if metric not in known and dimension in known else metric

@@ -80,6 +80,15 @@ def test_an_exported_ledger_reads_back_to_the_same_figures(ledger, folder, tmp_p
     assert other.ingest(tmp_path / name, folder).appended == 0
 
 
+def test_a_private_file_stays_private_when_it_is_replaced(samples, tmp_path):
+    (tmp_path / "all.jsonl").touch(mode=0o600)
+
+    samples.export(out=tmp_path / "all.jsonl")
+
+    written = (tmp_path / "all.jsonl").stat()
+    assert (written.st_mode & 0o777, written.st_size > 0) == (0o600, True)
+
+
 def test_an_export_that_was_cut_short_is_refused(samples, ledger, tmp_path):
     samples.export(out=tmp_path / "all.jsonl")
     lines = (tmp_path / "all.jsonl").read_text().splitlines(keepends=True)

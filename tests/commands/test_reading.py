@@ -22,11 +22,15 @@ def test_reading_creates_no_ledger(cli, ledger):
 def test_wrong_usage_exits_2(cli):
     assert cli("report", "--format", "xml").returncode == 2
     assert cli("sql", "select 1", "--format", "parquet").returncode == 2
+    assert cli("export", "--public").returncode == 2
+    assert cli("rebuild", "--out", "").returncode == 2
 
 
 def test_a_mistyped_round_or_commit_is_named(samples):
     with pytest.raises(NotFoundError, match="Did you mean sample-01"):
         samples.report("sample-0")
+    with pytest.raises(NotFoundError, match="Did you mean sample-01"):
+        samples.report("")
     with pytest.raises(NotFoundError, match="no commit 7; its last is 1"):
         samples.report(as_of=7)
 

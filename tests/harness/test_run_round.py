@@ -139,6 +139,16 @@ def test_after_ctrl_c_only_the_unfinished_lanes_run_again(cli, ledger, folder, t
     assert ledger.sql("select is_isolated from lane_runs")["is_isolated"].to_list() == [False] * 4
 
 
+def test_a_retracted_round_gives_no_empty_table(cli, ledger, folder):
+    ledger.ingest(folder)
+    ledger.retract("r1", reason="a trial")
+
+    done = cli("run-round", folder, *(f"--agent={arm}=true" for arm in ARMS))
+
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "Round r1 is retracted: a trial" in done.stderr
+
+
 def test_an_arm_without_an_agent_stops_the_round_before_it_starts(cli, folder):
     done = cli("run-round", folder, "--agent", "with_tool=true")
 

@@ -57,3 +57,13 @@ def test_a_dimension_and_the_metric_of_its_name_can_each_be_compared(ledger, met
     direction = f"select distinct higher_is_better from metric_cells where metric = '{metric}'"
 
     assert (*found, ledger.sql(direction).item()) == expected
+
+
+@pytest.mark.parametrize("name", ["time_to_context", "search_iterations"])
+def test_a_dimension_answers_to_its_own_name_while_that_metric_has_no_values(ledger, name):
+    for lane, arm, points in (("a", "control", 1), ("b", "tool", 4)):
+        record(ledger, assigned(lane, arm), checked(lane, "t", scores={name: points}))
+
+    found = ledger.compare(metrics=name, primary=name).select("metric", "difference").row(0)
+
+    assert found == (f"{name}_dimension", 3)

@@ -70,3 +70,10 @@ def test_a_view_that_failed_is_tried_again(ledger, tmp_path):
     (tmp_path / "away").rename(tmp_path / "ledger/shelf=facts")
 
     assert session.values("arm", "lanes") == ["plain"]
+
+
+@pytest.mark.parametrize("opening", ["with", "-- A remark.\nwith", "with recursive"])
+def test_a_query_with_steps_of_its_own_sees_the_scope(samples, opening):
+    session = samples._session().narrowed("lanes", "round_id = 'sample-03'")
+
+    assert session.tuples(f"{opening} own as (from lanes) select count(*) from own") == [(7,)]
