@@ -8,7 +8,7 @@ select
     coalesce(cast(current_lines.body ->> 'is_failed' as boolean), current_lines.exit_code <> 0)
         as is_failed
 from current_lines
-left join event_types using (event_type)
+left join event_types on current_lines.event_type = event_types.event_type
 where
     current_lines.kind in ('stream_event', 'tool_call')
     and current_lines.problem is null

@@ -5,7 +5,8 @@
 create or replace view claimed_commands as
 with listed as (
     select
-        claims.*,
+        claims.seq, claims.round_id, claims.lane_id, claims.task_id,
+        claims.source_path, claims.line_no,
         listed_items.item,
         witnessed.has_scripted,
         regexp_replace(

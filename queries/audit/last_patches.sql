@@ -36,13 +36,13 @@ owned as (
 )
 
 select
-    round_id,
-    lane_id,
-    owner_id as task_id,
-    max(seq) as seq,
-    max(seq) filter (where task_id is not null) as named_seq,
-    arg_max(source_path, seq) as source_path,
-    arg_max(line_no, seq) as line_no
+    patches.round_id,
+    patches.lane_id,
+    owned.owner_id as task_id,
+    max(patches.seq) as seq,
+    max(patches.seq) filter (where patches.task_id is not null) as named_seq,
+    arg_max(patches.source_path, patches.seq) as source_path,
+    arg_max(patches.line_no, patches.seq) as line_no
 from owned
 inner join patches using (seq)
-group by round_id, lane_id, owner_id;
+group by patches.round_id, patches.lane_id, owned.owner_id;

@@ -6,7 +6,7 @@ with found as (
 )
 
 select
-    claims.*,
+    claims.round_id, claims.lane_id, claims.task_id, claims.source_path, claims.line_no,
     wanted.expected_file,
     wanted.source_path as key_path,
     wanted.line_no as key_line_no,

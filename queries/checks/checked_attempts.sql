@@ -2,7 +2,8 @@
 -- One row per (round_id, lane_id, task_id).
 create or replace view checked_attempts as
 select
-    outcomes.*,
+    outcomes.round_id, outcomes.lane_id, outcomes.task_id, outcomes.arm,
+    outcomes.score, outcomes.max_score, outcomes.is_success, outcomes.is_valid,
     tasks.category,
     tasks.difficulty,
     tasks.is_real_build,

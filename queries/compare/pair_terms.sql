@@ -50,7 +50,7 @@ sides as (
     inner join over_tasks using (pair_id)
     inner join pair_sides as a on arm_pairs.pair_id = a.pair_id and a.is_arm
     inner join pair_sides as b on arm_pairs.pair_id = b.pair_id and not b.is_arm
-    left join current_rounds using (round_id)
+    left join current_rounds on arm_pairs.round_id = current_rounds.round_id
 )
 
 select

@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from datetime import datetime
 from importlib.util import find_spec
@@ -114,9 +115,9 @@ def test_every_view_has_rows_and_the_same_ones_on_spark(sessions, subtests):
 
     for name in queries.catalog():
         with subtests.test(name):
-            expected = in_order(duckdb.rows(f"select * from {name}"))
-            assert expected
-            assert in_order(spark.rows(f"select * from {name}")) == roughly(expected)
+            expected, found = (each.rows(f"select * from {name}") for each in sessions)
+            assert list(found[0]) == list(expected[0])
+            assert in_order(found) == roughly(in_order(expected))
 
     assert spark.rows(overview_query(spark)) == roughly(duckdb.rows(overview_query(duckdb)))
     assert ODD_NAME in spark.values("arm", "lanes")
@@ -215,10 +216,12 @@ def test_a_remote_that_does_not_answer_is_named_without_its_token(samples, cli, 
     assert "dummy-secret" not in done.stderr
 
 
-def test_missing_java_is_named(samples, cli, monkeypatch, tmp_path):
+def test_missing_java_is_named(samples, monkeypatch, tmp_path):
+    """In a process of its own, since this one may have started Spark."""
     monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+    words = ["report", "--ledger", samples.path, "--engine", "spark"]
 
-    done = cli("report", "--ledger", samples.path, "--engine", "spark")
+    done = subprocess.run([sys.executable, "-m", "ledger", *words], capture_output=True, text=True)
 
     assert done.returncode == 1
     assert "Spark needs Java" in done.stderr
