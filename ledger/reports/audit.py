@@ -8,7 +8,7 @@ from operator import itemgetter
 
 from ledger.engine.session import Row, Session
 from ledger.reports.answer import Query
-from ledger.reports.page import Bullets, Heading, Page, Table, plural, share, signed
+from ledger.reports.page import Bullets, Heading, Page, Table, plural, settled, share, signed
 from ledger.stats.agreement import agreement
 
 FLAGS = """
@@ -119,7 +119,7 @@ def agreement_section(rows: list[Row]) -> Page:
                 row["cell_count"],
                 gap(row),
                 *(
-                    row[key] and round(row[key], 2)
+                    row[key] and round(settled(row[key]), 2)
                     for key in ("mean_abs_gap", "chance_abs_gap", "within_one_share")
                 ),
                 "/".join(str(row[f"{who}_success_count"]) for who in successes),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ledger.engine.session import Row, Session
-from ledger.reports.page import Bullets, Figure, Heading, Page, Table, share
+from ledger.reports.page import Bullets, Figure, Heading, Page, Table, settled, share
 
 CONCERNS = {
     "check_broken": "The check itself broke",
@@ -56,7 +56,7 @@ def overall_table(rates: list[Row], studies: list[Row]) -> Table:
         interval = (
             "" if row["ci95_low"] is None else f" [{row['ci95_low']:.2f}, {row['ci95_high']:.2f}]"
         )
-        return Figure(f"{row['mean']:.2f}{interval}") if row["trial_count"] else None
+        return Figure(f"{settled(row['mean']):.2f}{interval}") if row["trial_count"] else None
 
     return Table(
         [
@@ -74,7 +74,7 @@ def overall_table(rates: list[Row], studies: list[Row]) -> Table:
                 share(row["pass_count"], row["attempt_count"]),
                 row["invalid_count"],
                 row["timeout_count"],
-                row["mean_agent_seconds"] and round(row["mean_agent_seconds"], 1),
+                row["mean_agent_seconds"] and round(settled(row["mean_agent_seconds"]), 1),
                 passes[row["arm"]]["trial_count"],
                 per_trial(passes[row["arm"]]),
             ]

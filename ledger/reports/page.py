@@ -58,6 +58,7 @@ def shown(value: Any) -> str:
         case bool():
             return "yes" if value else "no"
         case float():
+            value = settled(value)
             return f"{value:.4f}".rstrip("0").rstrip(".") if abs(value) >= 1e-3 else f"{value:.3g}"
         case datetime():
             return value.isoformat(sep=" ", timespec="seconds").replace("+00:00", "Z")
@@ -66,6 +67,11 @@ def shown(value: Any) -> str:
         case list() | dict():
             return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
+
+
+def settled(value: float) -> float:
+    """A sum's last bits vary from run to run, and must not decide how a tie is rounded."""
+    return float(f"{value:.12g}")
 
 
 def share(part: int | None, whole: int | None) -> Figure | None:
@@ -79,6 +85,7 @@ def plural(count: int, noun: str) -> str:
 
 def signed(value: float) -> str:
     """Three decimals, or more where those would show a small cost or a near miss as 0."""
+    value = settled(value)
     if 1e-9 < abs(value) < 0.001:
         return f"{value:+.{1 - floor(log10(abs(value)))}f}"
     return f"{value:+,.0f}" if abs(value) >= 1000 else f"{round(value, 3) + 0:+.3f}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger.engine.session import Row
 from ledger.reports.check_figures import checks_section
-from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural, share, shown
+from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural, settled, share, shown
 from ledger.reports.provenance import citation, corrections
 
 LISTED = 20
@@ -89,7 +89,7 @@ def score_table(scores: list[Row]) -> Table:
 def out_of(score: float | None, maximum: float | None) -> Figure | None:
     if score is None:
         return None
-    return Figure(f"{score:.2f}" + (f" / {shown(maximum)}" if maximum else ""))
+    return Figure(f"{settled(score):.2f}" + (f" / {shown(maximum)}" if maximum else ""))
 
 
 def arm_table(report: Row) -> Table:
