@@ -177,6 +177,8 @@ class TokenUsage(Event):
     """Cached ones included."""
     cached_input_tokens: Count | None = None
     """The part of the input that was read from a cache."""
+    cache_write_tokens: Count | None = None
+    """The part of the input that was written to a cache."""
     output_tokens: Count | None = None
     """Reasoning included."""
     cost_usd: Amount | None = None

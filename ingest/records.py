@@ -77,9 +77,12 @@ class UsageSeen(Logged):
     """Tokens: of the message `event_id`, or, with no id, of everything in the file so far."""
 
     event_type: Literal["usage_seen"] = "usage_seen"
+    model: Name | None = None
+    """The model that spent them, where the log names it."""
     input_tokens: Count | None = None
     """Cache reads and cache writes included."""
     cached_input_tokens: Count | None = None
+    cache_write_tokens: Count | None = None
     output_tokens: Count | None = None
     cost_usd: Amount | None = None
     is_lower_bound: bool | None = None
