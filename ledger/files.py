@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import stat
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ingest import files
@@ -15,21 +18,100 @@ from ingest.source import UnusableError
 from ledger.errors import LedgerError, UsageError
 
 
+class WriteError(LedgerError, OSError):
+    """A file could not be written."""
+
+
 @contextmanager
 def replacing(out: Path) -> Iterator[Path]:
-    """A path to write to, which becomes `out` only if all goes well."""
-    if out.is_dir():
-        raise UsageError(f"{out} is a folder, so nothing was written. Name a file.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    draft = out.with_name(f".draft-{out.name}")
-    draft.unlink(missing_ok=True)
+    """A path to write to, whose content reaches `out` only if all goes well.
+
+    A link is followed, and a file keeps its owner and permissions. A pipe or a device, such as
+    /dev/stdout, cannot be replaced, and gets the content once it is complete.
+    """
+    with naming(out, ""):
+        if out.is_dir():
+            raise UsageError(f"{out} is a folder, so nothing was written. Name a file.")
+        stream = stream_at(out)
+    if stream is None:
+        with naming(out), beside(target := out.resolve()) as draft:
+            yield draft
+            put_in_place(draft, target)
+        return
+    with naming(out, ""), TemporaryDirectory() as scratch:
+        yield (draft := Path(scratch, out.name))
+        with draft.open("rb") as content, open(stream, "wb", closefd=stream == out) as sink:
+            shutil.copyfileobj(content, sink)
+
+
+def write_folder(out: Path, contents: Mapping[str, bytes]) -> None:
+    """Add all of these files to a folder, or none. A new folder appears in one step."""
+    is_new = not out.exists()
+    target = out.resolve()
+    with naming(out), beside(target if is_new else target / "new") as draft, ExitStack() as undo:
+        draft.mkdir()
+        for name, content in contents.items():
+            with naming(out / name):
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(content)
+        if is_new:
+            draft.rename(target)
+            return
+        for name in contents:
+            with naming(out / name):
+                (target / name).parent.mkdir(parents=True, exist_ok=True)
+                undo.callback((draft / name).rename(target / name).unlink)
+        undo.pop_all()
+
+
+@contextmanager
+def naming(out: Path, state: str = " Nothing was written.") -> Iterator[None]:
     try:
-        yield draft
-        if out.is_file():
-            shutil.copymode(out, draft)
-        draft.replace(out)
-    finally:
-        draft.unlink(missing_ok=True)
+        yield
+    except (LedgerError, BrokenPipeError):
+        raise
+    except OSError as error:
+        raise WriteError(f"Cannot write {out}: {error.strerror or error}.{state}") from error
+
+
+def stream_at(path: Path) -> Path | int | None:
+    """The pipe or device at `path`, or the open descriptor that it names; None for a file.
+
+    /dev/stdout may lead on to a file, which the shell holds open and may be appending to.
+    """
+    try:
+        is_file = stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return None
+    link = path
+    while link.parent.resolve() != Path("/dev/fd").resolve():
+        if not link.is_symlink():
+            return None if is_file else path
+        link = link.parent / link.readlink()
+    return int(link.name)
+
+
+@contextmanager
+def beside(target: Path) -> Iterator[Path]:
+    """A namesake in a hidden folder on the same disk, which only its owner can read."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    for path in (target, target.parent):
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(f"{path} is read-only")
+    with TemporaryDirectory(prefix=".draft-", dir=target.parent) as scratch:
+        yield Path(scratch, target.name)
+
+
+def put_in_place(draft: Path, target: Path) -> None:
+    with draft.open("rb") as file:
+        os.fsync(file.fileno())
+    if target.exists():
+        old = target.stat()
+        with suppress(PermissionError):
+            os.chown(draft, -1, old.st_gid)
+            os.chown(draft, old.st_uid, -1)
+        shutil.copymode(target, draft)
+    draft.replace(target)
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -37,13 +119,17 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.write_bytes(content)
 
 
+def write_text(path: Path, text: str) -> None:
+    write_whole(path, text.encode(errors="backslashreplace"))
+
+
+def copy_whole(source: Path, target: Path) -> None:
+    with replacing(target) as draft:
+        shutil.copy(source, draft)
+
+
 def write_json(path: Path, value: Any, *, sort_keys: bool = False) -> None:
-    write_whole(path, json_bytes(value, sort_keys))
-
-
-def json_bytes(value: Any, sort_keys: bool = False) -> bytes:
-    text = json.dumps(value, indent=2, ensure_ascii=False, sort_keys=sort_keys)
-    return text.encode(errors="backslashreplace") + b"\n"
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False, sort_keys=sort_keys) + "\n")
 
 
 def read_json(path: Path) -> dict[str, Any]:

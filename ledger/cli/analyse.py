@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from io import BytesIO
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Exit, Option
@@ -10,7 +11,7 @@ from ledger import UsageError
 from ledger.cli.options import AnyRound, AsOf, Format, Held, OnEngine, Out
 from ledger.cli.output import say, show
 from ledger.cli.topic import Topic
-from ledger.files import replacing, require_outside
+from ledger.files import require_outside, write_whole
 from ledger.reports.frames import answer
 
 topic = Topic("Analyse")
@@ -161,8 +162,8 @@ def sql(
     if out:
         require_outside(out, ledger.path)
     if out and form == "parquet":
-        with replacing(out) as draft:
-            found.frame().write_parquet(draft)
+        found.frame().write_parquet(content := BytesIO())
+        write_whole(out, content.getvalue())
         say(f"Wrote {out}")
     else:
         show(found, form, out)

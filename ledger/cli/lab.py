@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +15,7 @@ from ledger.bundled import bundled
 from ledger.cli.options import Named
 from ledger.cli.output import say
 from ledger.cli.topic import Topic
+from ledger.files import write_whole
 from ledger.reports.frames import answer
 from ledger.reports.page import plural
 
@@ -63,5 +63,5 @@ def copy_notebooks(folder: Path) -> int:
         if source.suffix in (".ipynb", ".py") and not (folder / source.name).exists()
     ]
     for source in missing:
-        shutil.copyfile(source, folder / source.name)
+        write_whole(folder / source.name, source.read_bytes())
     return len(missing)

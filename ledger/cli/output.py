@@ -13,6 +13,7 @@ from typing import Any
 from typer import Exit
 
 from ledger import IngestSummary, Ledger
+from ledger.files import write_text
 from ledger.reports import data, text
 from ledger.reports.answer import Answer
 from ledger.reports.page import Page, plural
@@ -34,8 +35,7 @@ def write(content: str, out: Path | None = None) -> None:
     if out is None:
         sys.stdout.write(content)
     else:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_text(content, encoding="utf-8", newline="")
+        write_text(out, content)
         say(f"Wrote {out}")
 
 

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import TextIO
 
+import duckdb
+
 import queries
 from ingest.formats import archive, traits_of
 from ingest.formats.protocol.folders import OPERATOR_ONLY
@@ -16,7 +18,7 @@ from ledger.engine.duck import DuckEngine
 from ledger.engine.opening import open_session
 from ledger.engine.session import Row, Session
 from ledger.errors import LedgerError, UsageError
-from ledger.files import replacing, require_outside
+from ledger.files import replacing, require_outside, write_folder
 from ledger.operations import replay
 from ledger.reports.answer import Rows
 from ledger.store.location import Location
@@ -62,13 +64,13 @@ def export_round(session: Session, out: Path, public: bool) -> list[Row]:
     for name, content in found.items():
         if not (out / name).resolve().is_relative_to(out.resolve()):
             raise LedgerError(f"{name} would land outside {out}. Nothing was written.")
-        if (out / name).exists() and (out / name).read_bytes() != content:
+        if (out / name).exists() and (
+            (out / name).is_dir() or (out / name).read_bytes() != content
+        ):
             raise LedgerError(
                 f"{out / name} exists and differs. Nothing was written; choose another --out."
             )
-    for name, content in found.items():
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (out / name).write_bytes(content)
+    write_folder(out, {name: found[name] for name in found if not (out / name).exists()})
     return [{"source_path": name, "size_bytes": len(found[name])} for name in sorted(found)]
 
 
@@ -94,10 +96,16 @@ def export_views(snapshot: Snapshot, out: Path, as_of: int | str | None) -> None
             file.write("\n\n".join([*engine.shelf_statements, *statements]) + "\n")
         return
     with replacing(out) as draft, engine.cursor() as cursor:
-        cursor.execute(f"attach {literal(str(draft))} as copied")
-        for shelf in SHELVES:
-            cursor.execute(f"create table copied.stored_{shelf} as from stored_{shelf}")
-        cursor.execute("\n".join(["use copied;", *statements, "use memory; detach copied"]))
+        try:
+            cursor.execute(f"attach {literal(str(draft))} as copied")
+            for shelf in SHELVES:
+                cursor.execute(f"create table copied.stored_{shelf} as from stored_{shelf}")
+            cursor.execute("\n".join(["use copied;", *statements]))
+            cursor.execute("checkpoint copied; use memory; detach copied")
+        except duckdb.Error as error:
+            if str(draft) not in str(error):
+                raise
+            raise OSError(str(error).rpartition(": ")[2].strip('"')) from error
 
 
 @contextmanager

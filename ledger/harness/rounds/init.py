@@ -19,14 +19,13 @@ from ingest.formats.protocol.folders import (
 )
 from ingest.parsing import objects_at
 from ledger.errors import LedgerError, UsageError
-from ledger.files import write_json
+from ledger.files import copy_whole, write_json, write_text
 from ledger.harness.rounds import documents, fixtures, prompts
 from ledger.harness.rounds.battery import Battery, Fixture, load
 from ledger.harness.rounds.battery_fields import ID_RULE, is_id
 from ledger.harness.rounds.documents import (
     CHECKS,
     PAYLOADS,
-    PROMPTS,
     SEEDS,
     WORKSPACES_FILE,
     Document,
@@ -69,12 +68,10 @@ def initialise(
     copy_task_files(battery, root)
     blank = result_template(plan, {"lane_id": "<lane_id>", "arm": "<arm>"})
     write_json(root / "lane-result-template.json", blank)
-    for folder in (PROMPTS, STREAMS):
-        (root / folder).mkdir(exist_ok=True)
     for lane in plan["lanes"]:
         own = Lane(root, lane["lane_id"])
-        own.prompt.write_text(prompts.render(battery, plan, lane, root), encoding="utf-8")
-        own.stream.write_text(json.dumps(documents.assignment(plan, lane["lane_id"])) + "\n")
+        write_text(own.prompt, prompts.render(battery, plan, lane, root))
+        write_text(own.stream, json.dumps(documents.assignment(plan, lane["lane_id"])) + "\n")
         write_json(own.result, result_template(plan, lane))
     return plan
 
@@ -131,13 +128,13 @@ def copy_task_files(battery: Battery, root: Path) -> None:
         copies = {root / PAYLOADS / path.name: path for path in task.payload_files}
         copies |= {root / SEEDS / task.task_id / s.path: s.source for s in task.seeded_files}
         for target, source in copies.items():
-            target.parent.mkdir(parents=True, exist_ok=True)
             if target != source:
-                shutil.copy(source, target)
+                copy_whole(source, target)
         if task.check:
             shutil.copytree(
                 task.check.script.parent,
                 root / CHECKS / task.task_id,
                 ignore=shutil.ignore_patterns("__pycache__"),
+                copy_function=lambda source, target: copy_whole(Path(source), Path(target)),
                 dirs_exist_ok=True,
             )

@@ -13,7 +13,7 @@ from pathlib import Path
 from ingest.events import CheckResult, LaneFinished
 from ingest.formats.protocol.folders import JUDGE_ARM, JUDGE_INPUT, OPERATOR_ONLY, ROUND_FILE
 from ledger.errors import LedgerError
-from ledger.files import write_json, write_whole
+from ledger.files import copy_whole, write_json, write_whole
 from ledger.harness.execution.checks import run_check
 from ledger.harness.execution.diffs import Baseline, Changes
 from ledger.harness.execution.process import Finished, Runner
@@ -134,7 +134,7 @@ class LaneRunner:
         aside.mkdir(parents=True)
         for path, name in ((lane.stream, "stream.jsonl"), (lane.result, "result.json")):
             if path.is_file():
-                shutil.copy(path, aside / name)
+                copy_whole(path, aside / name)
         opening = json.dumps(documents.assignment(self.round.plan, lane.lane_id)) + "\n"
         write_whole(lane.stream, opening.encode())
         lane.result.unlink(missing_ok=True)

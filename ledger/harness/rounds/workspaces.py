@@ -13,7 +13,7 @@ from ingest.formats.protocol.folders import ROUND_FILE
 from ingest.parsing import object_at, objects_at
 from ingest.validation import shown
 from ledger.errors import LedgerError, NotFoundError
-from ledger.files import json_bytes, read_json, write_json
+from ledger.files import read_json, write_json, write_text
 from ledger.harness.rounds.battery_fields import ID_RULE, is_id, is_repo_path
 from ledger.harness.rounds.documents import LOCK_FILE, PROMPTS, WORKSPACES_FILE, Document
 from ledger.harness.rounds.fixtures import GitError, commit_in, git
@@ -134,8 +134,7 @@ def prepare(
         repoint_prompts(folder, Path(earlier or planned_root), root)
         write_json(folder / WORKSPACES_FILE, document)
     if write:
-        write.parent.mkdir(parents=True, exist_ok=True)
-        write.write_bytes(json_bytes(document))  # It may be a pipe or a device.
+        write_json(write, document)
     return document
 
 
@@ -176,4 +175,4 @@ def repoint_prompts(folder: Path, old_root: Path, root: Path) -> None:
         for prompt in (folder / PROMPTS).glob("*.md"):
             text = prompt.read_text(encoding="utf-8")
             moved = text.replace(f"`{old_root / prompt.stem}", f"`{root / prompt.stem}")
-            prompt.write_text(moved, encoding="utf-8")
+            write_text(prompt, moved)

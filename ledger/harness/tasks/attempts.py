@@ -7,7 +7,7 @@ import shlex
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -57,8 +57,7 @@ class AttemptRunner:
             score = Path(tempfile.mkdtemp(prefix="check-", dir=own), "score.json")
             checked = self._evaluate(task, work, score, out)
             verdict = grade(task.metadata, agent, checked, score, out / "check.log", escaped)
-            with suppress(OSError, ValueError):
-                write_whole(out / "score.json", score_file.content(score))
+            keep_score_file(score, out)
             changes = baseline.changes() if baseline else None
         if changes:
             write_whole(out / "diff.patch", changes.patch)
@@ -160,6 +159,14 @@ def keep_interrupted_logs(out: Path) -> None:
     for log in list(out.glob("*.log")):
         aside.mkdir(parents=True, exist_ok=True)
         log.rename(aside / log.name)
+
+
+def keep_score_file(score: Path, out: Path) -> None:
+    try:
+        content = score_file.content(score)
+    except (OSError, ValueError):
+        return  # The verdict says why.
+    write_whole(out / "score.json", content)
 
 
 def note_timeout(run: Finished, log: Path) -> None:
