@@ -14,7 +14,7 @@ from ingest.formats import FORMATS
 from ingest.source import Piece, UnusableError
 from ingest.validation import Problem
 
-READERS_VERSION = 1
+READERS_VERSION = 2
 """Raised whenever a reader gives other rows for the same bytes."""
 
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ingest import files
 from ingest.formats import FORMATS
 from ingest.formats.protocol import folders as rounds
 from ingest.parsing import parse_object
-from ingest.source import Given, Refusal, Skipped, Source, UnusableError
+from ingest.source import Found, Given, Refusal, Skipped, Source, UnusableError
 
 NO_FORMAT = "is in no format that Roundledger reads"
 SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -22,9 +24,19 @@ def find(path: Path, given: Given) -> list[Source | Refusal]:
     return [
         unusable(item.origin, "has a name that is not UTF-8 text")
         if isinstance(item, Source) and SURROGATE.search(f"{item.round_id}/{item.path}")
-        else item
+        else stamped(item, given)
         for item in under(path, given)
     ]
+
+
+def stamped(item: Source | Refusal, given: Given) -> Source | Refusal:
+    """Add the labels that mean the same in every format."""
+    if not isinstance(item, Source):
+        return item
+    labels: dict[str, Any] = {"is_distinct": True} if given.distinct else {}
+    if item.run:
+        labels["given"] = sorted({*given.labels(), *(["arm"] if given.arm_from else [])})
+    return replace(item, labels={**item.labels, **labels}) if labels else item
 
 
 def under(path: Path, given: Given) -> list[Source | Refusal]:
@@ -48,9 +60,8 @@ def in_folder(folder: Path, given: Given) -> Iterator[Source | Refusal]:
         children = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
         # Loading the other readers would slow the commonest case, a folder of rounds.
         if not any(map(rounds.is_round, children[:3])):
-            claims = (
-                f.module.find_folder(folder, given) for f in FORMATS.values() if f.has_folders
-            )
+            here = given.within(folder)
+            claims = (f.module.find_folder(folder, here) for f in FORMATS.values() if f.has_folders)
             children = next((claim for claim in claims if claim is not None), children)
     except OSError as error:
         yield Refusal(str(error.filename), f"cannot be read ({error.strerror})")
@@ -58,9 +69,9 @@ def in_folder(folder: Path, given: Given) -> Iterator[Source | Refusal]:
     yield from looked_into(children, given)
 
 
-def looked_into(found: Iterable[Source | Path], given: Given) -> Iterator[Source | Refusal]:
+def looked_into(found: Iterable[Found], given: Given) -> Iterator[Source | Refusal]:
     for item in found:
-        if isinstance(item, Source):
+        if not isinstance(item, Path):
             yield item
         elif item.is_file():
             yield from in_file(item, given, Skipped)
@@ -74,7 +85,7 @@ def leads_back(folder: Path) -> bool:
 
 def in_file(path: Path, given: Given, unknown: type[Refusal]) -> Iterator[Source | Refusal]:
     try:
-        head = files.head(path)
+        head, given = files.head(path), given.within(path.parent)
         for module in (each.module for each in FORMATS.values()):
             if hasattr(module, "find") and (found := module.find(path, head, given)) is not None:
                 yield from looked_into(found, given)

@@ -13,6 +13,48 @@ class Document(Event):
     event_type: Literal["document"] = "document"
     event_schema: str | None = None
     is_operator_only: bool | None = None
+    edition: Name | None = None
+    """As in `Source`."""
+
+
+class AttemptSeen(Event):
+    """Which attempt the results and usage of this lane and task in the same file belong to."""
+
+    event_type: Literal["attempt_seen"] = "attempt_seen"
+    lane_id: Name
+    task_id: Name
+    attempt_key: Name
+    """The source's own id for it: the same in every copy, and free of the operator's labels."""
+    edition: Name | None = None
+    """Of one round's results with one key, those whose edition sorts later replace the others."""
+    edition_key: Name | None = None
+    """The id of a regrade itself, by which a further regrade names it."""
+    task_digest: Name | None = None
+    """Anything that changes when the task does."""
+    ending: Literal["crashed", "refused", "limit"] | None = None
+    """How the agent's run ended, if it is an outcome but neither finished nor timed out."""
+
+
+class ConfigurationSeen(Event):
+    """A way to set up an agent. It belongs to no round, since it bears on names in all of them."""
+
+    event_type: Literal["configuration_seen"] = "configuration_seen"
+    configuration: Name
+    """A digest of the name and the settings."""
+    name: Name
+    settings: list[Name]
+    """Each as KEY=VALUE."""
+
+
+class LaneConfigured(Event):
+    """How a lane's agent was set up."""
+
+    event_type: Literal["lane_configured"] = "lane_configured"
+    lane_id: Name
+    configuration: Name
+    is_labelled: bool
+    """A person named its arm, so the configuration does not."""
+    settings: list[Name]
 
 
 class AliasAssigned(Event):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 
 class UnusableError(Exception):
@@ -23,10 +24,62 @@ class Given:
     """`lanes` or `independent`, for results from other harnesses."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """The column of a table that holds each of our fields."""
+    arm_from: str | None = None
+    """`folder`, if the arm is the name of the job's folder, or of the file's."""
+    score: str | None = None
+    """Which of several rewards, scorers or columns is the score."""
+    max_score: float | None = None
+    distinct: bool = False
+    """The files are separate runs, even if they look like copies."""
 
     def labels(self) -> dict[str, str]:
         named = {"arm": self.arm, "lane_id": self.lane_id, "task_id": self.task_id}
         return {key: value for key, value in named.items() if value}
+
+    def scoring(self) -> dict[str, Any]:
+        """Labels for a reader of results. Like all labels, they hold until others are given."""
+        chosen = {"score_name": self.score, "max_score": self.max_score}
+        return {key: value for key, value in chosen.items() if value is not None}
+
+    def within(self, folder: Path) -> Given:
+        return replace(self, arm=folder.resolve().name) if self.arm_from else self
+
+
+@dataclass(frozen=True)
+class Run:
+    """Files that share their labels, in a format that works out an arm and a lane by itself."""
+
+    place: str
+    """The path of its one source, or the folder of its several."""
+    own_labels: Mapping[str, str]
+    """The arm, lane and task that it has when the operator names none."""
+    family: str | None = None
+    """A folder above `place`. A new run takes the arm that the operator gave its like there."""
+    series: str | None = None
+    """If set, its lane is the first ARM-SERIES-N that has no attempt at its task yet."""
+
+
+@dataclass(frozen=True, eq=False)
+class Totals:
+    """What a job, log or study says that its attempts add up to. Its sources share one."""
+
+    origin: str
+    attempt_count: int | None = None
+    mean_score: float | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = None
+    method: str | None = None
+    """What its score is, if not the mean of its attempts: "the best of 3 epochs"."""
+
+
+class Stated(NamedTuple):
+    """What a result is about."""
+
+    arm: str | None
+    lane_id: str
+    task_id: str
+    scorer: str
 
 
 @dataclass(frozen=True)
@@ -57,6 +110,14 @@ class Source:
     """How to mask it, if its text is packed where the usual masking would not see it."""
     exported_as: Mapping[str, Any] | None = None
     """The record that another ledger kept of it."""
+    results: Collection[Stated] = ()
+    """Those of a loose source. They tell a correction from another file of the same name."""
+    run: Run | None = None
+    edition: str = ""
+    """Of two files for one place, the one whose edition sorts later counts, whichever came last."""
+    totals: Totals | None = None
+    notes: Sequence[str] = ()
+    """What was assumed in reading it, and the flag that says otherwise. Each follows its origin."""
 
 
 @dataclass(frozen=True)
@@ -85,3 +146,12 @@ class Refusal:
 @dataclass(frozen=True)
 class Skipped(Refusal):
     """A file in a folder that is in no format of ours. Worth a mention, but no failure."""
+
+
+@dataclass(frozen=True)
+class LeftOut(Skipped):
+    """A file of a run that is no record of it, such as a build artifact. These are only counted."""
+
+
+Found = Source | Refusal | Path
+"""A `Path` is something beside a format's sources, which is left for the other formats."""

@@ -82,11 +82,16 @@ class Ledger:
         design: Literal["lanes", "independent"] | None = None,
         columns: Mapping[str, str] | None = None,
         progress: Progress | None = None,
+        arm_from: Literal["folder"] | None = None,
+        score: str | None = None,
+        max_score: float | None = None,
+        distinct: bool = False,
     ) -> IngestSummary:
         """Append what is new in files and folders as one commit. `-` is standard input."""
         from ledger.operations.ingest.paths import ingest
 
-        given = Given(round_id, arm, lane_id, task_id, design, columns or {})
+        labels = round_id, arm, lane_id, task_id
+        given = Given(*labels, design, columns or {}, arm_from, score, max_score, distinct)
         return ingest(self._location, paths, given, revise, keep_secrets, progress)
 
     def watch(
@@ -102,11 +107,16 @@ class Ledger:
         keep_secrets: bool = False,
         design: Literal["lanes", "independent"] | None = None,
         columns: Mapping[str, str] | None = None,
+        arm_from: Literal["folder"] | None = None,
+        score: str | None = None,
+        max_score: float | None = None,
+        distinct: bool = False,
     ) -> Iterator[IngestSummary]:
         """Follow a running round until `stop` is set, and yield each ingest that has news."""
         from ledger.operations.ingest.watch import Watch
 
-        given = Given(round_id, arm, lane_id, task_id, design, columns or {})
+        labels = round_id, arm, lane_id, task_id
+        given = Given(*labels, design, columns or {}, arm_from, score, max_score, distinct)
         return Watch(self._location, paths, given, revise, keep_secrets, interval).follow(stop)
 
     def demo(self) -> IngestSummary:

@@ -3,11 +3,10 @@
 The traits stand in one table here, so that a report can know them without loading any reader.
 A format's module has some of these functions:
 
-    find(path: Path, head: bytes, given: Given) -> list[Source | Path] | None
+    find(path: Path, head: bytes, given: Given) -> list[Found] | None
         The sources in a file and their place in a round, or None if it is in another format.
-        A `Path` is something beside them, which is left for the other formats.
 
-    find_folder(folder: Path, given: Given) -> list[Source | Path] | None
+    find_folder(folder: Path, given: Given) -> list[Found] | None
         The same for a folder whose files belong together.
 
     read(content: bytes, piece: Piece) -> Iterator[Reading]

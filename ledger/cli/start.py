@@ -49,6 +49,10 @@ def ingest(
         str | None, Option("--round", help="The round's id, in place of its own.")
     ] = None,
     arm: Annotated[str | None, Option(help="The arm, for a file that names none.")] = None,
+    arm_from: Annotated[
+        Literal["folder"] | None,
+        Option(help="Name each arm after the folder of its job, or of its file."),
+    ] = None,
     lane: Annotated[str | None, Option(help="The lane, for a file that names none.")] = None,
     task: Annotated[str | None, Option(help="The task, for a file that names none.")] = None,
     design: Annotated[
@@ -63,8 +67,19 @@ def ingest(
             help="Which column of a table holds a field. Repeatable.",
         ),
     ] = None,
+    score: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Which of several rewards, scorers or columns is the score."),
+    ] = None,
+    max_score: Annotated[
+        float | None,
+        Option(metavar="N", help="The top of the scale, for results that state none."),
+    ] = None,
     revise: Annotated[
-        bool, Option("--revise", help="Make an earlier state of a file the current one.")
+        bool, Option("--revise", help="Replace the held file of this name, even a later one.")
+    ] = False,
+    distinct: Annotated[
+        bool, Option("--distinct", help="These are new runs, though they look like held ones.")
     ] = False,
     keep_secrets: Annotated[
         bool, Option("--keep-secrets", help="Store credentials as they are, for good.")
@@ -84,6 +99,7 @@ def ingest(
     """
     options: dict[str, Any] = {"round_id": round_id, "arm": arm, "lane_id": lane, "task_id": task}
     options |= {"revise": revise, "keep_secrets": keep_secrets, "design": design}
+    options |= {"arm_from": arm_from, "score": score, "max_score": max_score, "distinct": distinct}
     options["columns"] = pairs(columns, "--column takes FIELD=HEADER, as in --column arm=model.")
     if watch:
         follow(ledger, paths, WATCH_SECONDS if interval is None else interval, options, form)

@@ -51,9 +51,15 @@ def ingest(
 
 
 def require_names(given: Given) -> None:
-    names = (given.round_id, given.arm, given.lane_id, given.task_id)
+    names = (given.round_id, given.arm, given.lane_id, given.task_id, given.score)
     if any(value is not None and not value.strip() for value in names):
-        raise UsageError("--round, --arm, --lane and --task cannot be empty.")
+        raise UsageError("--round, --arm, --lane, --task and --score cannot be empty.")
+    if given.arm_from not in (None, "folder"):
+        raise UsageError("--arm-from takes only `folder`.")
+    if given.arm_from and given.arm:
+        raise UsageError("Give --arm or --arm-from, not both.")
+    if given.max_score is not None and not 0 < given.max_score <= 1e15:
+        raise UsageError("--max-score must be a number above 0.")
 
 
 def account_for(
@@ -91,6 +97,7 @@ def summarise(done: Appended, passed_over: Sequence[Refusal] = ()) -> IngestSumm
         for source, _, status in intake.seen
         if status == "stale"
     ]
+    warnings += dict.fromkeys(f"{s.origin}: {note}." for s, _, _ in intake.seen for note in s.notes)
     if intake.repeated_ids:
         warnings.append(f"Left out {intake.repeated_ids} events whose ids the ledger holds.")
     if draft:
