@@ -267,11 +267,11 @@ class Ledger:
         self,
         round_id: str | None = None,
         *,
-        lane_id: str | None = None,
-        task_id: str | None = None,
+        lane_id: str | Sequence[str] | None = None,
+        task_id: str | Sequence[str] | None = None,
         reason: str,
     ) -> IngestSummary:
-        """Leave out a lane, a task, or one lane's task. With no round, a task in every round."""
+        """Leave out lanes, tasks, or those tasks in those lanes. With no round, in every round."""
         from ledger.operations.correct import set_excluded
 
         return set_excluded(self._snapshot(), round_id, lane_id, task_id, True, reason or "")
@@ -280,11 +280,11 @@ class Ledger:
         self,
         round_id: str | None = None,
         *,
-        lane_id: str | None = None,
-        task_id: str | None = None,
+        lane_id: str | Sequence[str] | None = None,
+        task_id: str | Sequence[str] | None = None,
         reason: str | None = None,
     ) -> IngestSummary:
-        """Undo the `exclude` that had the same round, lane and task."""
+        """Undo the `exclude` of each of these lanes and tasks, which had the same round."""
         from ledger.operations.correct import set_excluded
 
         return set_excluded(self._snapshot(), round_id, lane_id, task_id, False, reason)

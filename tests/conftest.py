@@ -46,7 +46,9 @@ def cli(ledger, tmp_path):
     """Run a command in this process, on the `ledger` fixture unless --ledger says otherwise."""
 
     def run(*arguments, stdin=""):
-        return run_command(["--ledger", ledger.path, *map(str, arguments)], tmp_path, stdin)
+        words = list(map(str, arguments))
+        named = [] if "--ledger" in words else ["--ledger", ledger.path]
+        return run_command([*named, *words], tmp_path, stdin)
 
     return run
 

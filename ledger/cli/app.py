@@ -12,7 +12,7 @@ from typer import Exit, Option, Typer
 from typer.core import TyperGroup
 
 from ledger.cli.options import LedgerPath
-from ledger.cli.topic import Topic
+from ledger.cli.topic import Topic, refuse_second_values
 from ledger.version import VERSION
 
 MODULES = ("start", "analyse", "lab", "look", "correct", "upkeep", "rounds", "agents", "tasks")
@@ -41,6 +41,10 @@ class ByTopic(TyperGroup):
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         self.commands = cast(Any, Commands())
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        refuse_second_values(self, ctx, args)
+        return super().parse_args(ctx, args)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for title, parts in groupby(topics(), lambda topic: topic.title):

@@ -14,8 +14,8 @@ topic = Topic("Correct")
 
 Reason = Annotated[str, Option(help="Why. Reports show it.")]
 AnyReason = Annotated[str | None, Option(help="Why. The log shows it.")]
-Lane = Annotated[str | None, Option(help="A lane of the round.")]
-Task = Annotated[str | None, Option(help="A task.")]
+Lanes = Annotated[list[str] | None, Option("--lane", help="A lane of the round. Repeatable.")]
+Tasks = Annotated[list[str] | None, Option("--task", help="A task. Repeatable.")]
 Tags = Annotated[list[str], Argument(metavar="TAG...", help="Any words.")]
 
 
@@ -49,29 +49,29 @@ def exclude(
     ledger: Held,
     reason: Reason,
     round_id: AnyRound = None,
-    lane: Lane = None,
-    task: Task = None,
+    lanes: Lanes = None,
+    tasks: Tasks = None,
 ) -> None:
-    """Leave out a lane, a task, or one lane's task.
+    """Leave out lanes, tasks, or those tasks in those lanes.
 
     Example: roundledger exclude sample-03 --lane tool-2 --reason "ran out of quota"
     """
-    confirm(ledger.exclude(round_id, lane_id=lane, task_id=task, reason=reason))
+    confirm(ledger.exclude(round_id, lane_id=lanes, task_id=tasks, reason=reason))
 
 
 @topic.command()
 def include(
     ledger: Held,
     round_id: AnyRound = None,
-    lane: Lane = None,
-    task: Task = None,
+    lanes: Lanes = None,
+    tasks: Tasks = None,
     reason: AnyReason = None,
 ) -> None:
     """Undo an exclusion.
 
     Example: roundledger include sample-03 --lane tool-2
     """
-    confirm(ledger.include(round_id, lane_id=lane, task_id=task, reason=reason))
+    confirm(ledger.include(round_id, lane_id=lanes, task_id=tasks, reason=reason))
 
 
 @topic.command()

@@ -46,7 +46,10 @@ AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 def named_ledger(context: Context, ledger: LedgerPath = None) -> str | None:
     """--ledger may also stand before the command."""
-    return ledger or context.find_root().params["ledger"]
+    before: str | None = context.find_root().params["ledger"]
+    if ledger and before and ledger != before:
+        raise given_twice("--ledger")
+    return ledger or before
 
 
 def held(context: Context, ledger: LedgerPath = None) -> Ledger:
@@ -74,4 +77,12 @@ def pairs(given: list[str] | None, complaint: str) -> dict[str, str]:
     """The values of a repeated option that takes NAME=VALUE."""
     if any("=" not in each for each in given or ()):
         raise UsageError(complaint)
-    return dict(each.split("=", 1) for each in given or ())
+    found: dict[str, str] = {}
+    for name, value in (each.split("=", 1) for each in given or ()):
+        if found.setdefault(name, value) != value:
+            raise given_twice(f"{name}=")
+    return found
+
+
+def given_twice(name: str) -> UsageError:
+    return UsageError(f"{name} was given twice, and takes only one value. Nothing was done.")

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
-from typer.core import TyperCommand
 
 from ledger import api
 from ledger.cli.options import AsJson, Held, NoLedger, pairs
 from ledger.cli.output import announce, describe, resumable, say, show_json, show_page
-from ledger.cli.topic import Topic
+from ledger.cli.topic import Command, Topic
 from ledger.reports.frames import answer
 from ledger.reports.page import Table, plural
 
@@ -28,7 +27,7 @@ UnusedBattery = Annotated[
 FixturesDir = Annotated[Path, Option(metavar="DIR", help="Where the fixtures are kept.")]
 
 
-class WithBareWrite(TyperCommand):
+class WithBareWrite(Command):
     """Typer has no optional values. A bare `--write` asks for what is done anyway."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

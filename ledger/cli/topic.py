@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from functools import wraps
 from inspect import Parameter, Signature, isfunction, signature
 from typing import Any, TypeVar
@@ -11,16 +12,37 @@ from typer import Typer
 from typer.core import TyperCommand
 from typer.main import get_command
 
+from ledger.cli.options import given_twice
+
 Function = TypeVar("Function", bound=Callable[..., None])
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        refuse_second_values(self, ctx, args)
+        return super().parse_args(ctx, args)
+
+
+def refuse_second_values(command: Any, ctx: Any, args: list[str]) -> None:
+    """Typer keeps only an option's last value. So parse once as if all could be repeated."""
+    twin = copy(command)
+    twin.params = [copy(each) for each in command.params]
+    single = [p for p in twin.params if p.param_type_name == "option" and not p.multiple]
+    for option in single:
+        option.multiple = True
+    given, _, _ = twin.make_parser(ctx).parse_args(list(args))
+    for option in single:
+        if len(set(given.get(option.name, ()))) > 1:
+            raise given_twice("/".join([option.opts[0], *option.secondary_opts]))
 
 
 class Topic:
     def __init__(self, title: str) -> None:
         self.title = title
-        self.commands: dict[str, tuple[Callable[..., None], type[TyperCommand] | None]] = {}
+        self.commands: dict[str, tuple[Callable[..., None], type[Command]]] = {}
 
     def command(
-        self, name: str | None = None, cls: type[TyperCommand] | None = None
+        self, name: str | None = None, cls: type[Command] = Command
     ) -> Callable[[Function], Function]:
         def add(function: Function) -> Function:
             self.commands[name or function.__name__.replace("_", "-")] = function, cls

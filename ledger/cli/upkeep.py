@@ -121,12 +121,11 @@ def copy(
     Example: roundledger copy s3://team/ledger
     """
     *sources, destination = places
-    if ledger is not None:
-        sources.append(ledger)
-    if len(sources) > 1 or "" in sources:
+    if len(sources) + (ledger is not None) > 1 or "" in (*sources, ledger):
         raise UsageError("Give one destination, and name the source before it or with --ledger.")
+    source = sources[0] if sources else named_ledger(context, ledger)
     with progress("files") as report:
-        copied = Ledger(named_ledger(context, *sources)).copy(destination, progress=report)
+        copied = Ledger(source).copy(destination, progress=report)
     say(f"Copied {plural(copied.files, 'data file')} to {destination}")
     if form == "json":
         show_json(asdict(copied))

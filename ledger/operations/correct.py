@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import partial
+from itertools import product
 
 from ingest.source import Source
 from ledger.engine.opening import RETRACTIONS, open_session
@@ -39,25 +40,44 @@ def set_retracted(
 def set_excluded(
     snapshot: Snapshot,
     round_id: str | None,
-    lane_id: str | None,
-    task_id: str | None,
+    lanes: str | Sequence[str] | None,
+    tasks: str | Sequence[str] | None,
     exclude: bool,
     reason: str | None,
 ) -> IngestSummary:
-    if not (lane_id or task_id):
+    """One commit, with an event for each of the tasks in each of the lanes."""
+    pairs = list(product(each_of(lanes), each_of(tasks)))
+    if not any(map(any, pairs)):
         raise UsageError("Name a lane with --lane, a task with --task, or both.")
-    session, where = scope(snapshot, round_id, lane_id)
-    target = {"round_id": round_id, "lane_id": lane_id, "task_id": task_id}
-    if exclude and lane_id:
-        require(lane_id, session.values("lane_id", "lanes"), "lane", where)
-    if exclude and task_id:
-        require(task_id, session.values("task_id", "tasks"), "task", where)
-    in_force = "corrections where correction = 'exclude' and is_in_force"
-    if not exclude and target not in session.rows(f"select {', '.join(target)} from {in_force}"):
-        raise NotFoundError(
-            "No exclusion has just that round, lane and task. `roundledger report` lists them."
-        )
-    return record(snapshot, [{"action": "exclude" if exclude else "include", **target}], reason)
+    session, where = scope(snapshot, round_id, pairs[0][0])
+    targets = [{"round_id": round_id, "lane_id": lane, "task_id": task} for lane, task in pairs]
+    if exclude:
+        for noun, given in (("lane", lanes), ("task", tasks)):
+            known = session.values(f"{noun}_id", f"{noun}s") if given else []
+            for name in filter(None, each_of(given)):
+                require(name, known, noun, where)
+    else:
+        require_excluded(session, targets)
+    action = "exclude" if exclude else "include"
+    return record(snapshot, [{"action": action, **target} for target in targets], reason)
+
+
+def each_of(names: str | Sequence[str] | None) -> list[str | None]:
+    return [names] if names is None or isinstance(names, str) else list(dict.fromkeys(names))
+
+
+def require_excluded(session: Session, targets: Sequence[Change]) -> None:
+    in_force = session.rows(
+        "select round_id, lane_id, task_id from corrections "
+        "where correction = 'exclude' and is_in_force"
+    )
+    for target in targets:
+        if target not in in_force:
+            named = (f"{key.removesuffix('_id')} {name}" for key, name in target.items() if name)
+            raise NotFoundError(
+                f"No exclusion has just {', '.join(named)}. Nothing was recorded; "
+                "`roundledger report` lists them."
+            )
 
 
 def rename_arm(

@@ -46,9 +46,9 @@ def commands():
 
 
 def option_facts(place, option):
-    form = "alone" if option.is_flag else "repeated" if option.multiple else "with a value"
+    forms = ["alone"] if option.is_flag else ["with a value", *["repeated"] * option.multiple]
     for flag in (*option.opts, *option.secondary_opts):
-        yield f"{place} takes {flag} {form}"
+        yield from (f"{place} takes {flag} {form}" for form in forms)
     for choice in getattr(option.type, "choices", ()):
         yield f"{place} takes {option.opts[0]} {choice}"
     if option.default not in (None, False, (), []):
