@@ -20,19 +20,23 @@ class Configuration:
 
     name: str
     settings: tuple[str, ...]
+    scope: str | None = None
+    """As in `ConfigurationSeen`."""
 
     @classmethod
-    def of(cls, name: str, settings: Mapping[str, Any]) -> Configuration:
+    def of(cls, name: str, settings: Mapping[str, Any], scope: str | None = None) -> Configuration:
         """Leave out defaults, and whatever does not change what an agent does."""
         stated = {key: value for key, value in settings.items() if value not in (None, "", [], {})}
-        return cls(name, tuple(sorted(setting(key, value) for key, value in stated.items())))
+        listed = sorted(setting(key, value) for key, value in stated.items())
+        return cls(name, tuple(listed), scope)
 
     @property
     def digest(self) -> str:
-        return digest_of([self.name, self.settings], 16)
+        return digest_of([self.name, self.settings, self.scope], 16)
 
     def of_lane(self, lane_id: str, is_labelled: bool) -> Iterator[Reading]:
-        same: dict[str, Any] = {"configuration": self.digest, "settings": self.settings}
+        same: dict[str, Any] = {"settings": self.settings, "scope": self.scope}
+        same["configuration"] = self.digest
         yield 1, LaneConfigured(lane_id=lane_id, is_labelled=is_labelled, **same)
         if not is_labelled:
             yield 1, ConfigurationSeen(name=self.name, **same)

@@ -44,6 +44,8 @@ class ConfigurationSeen(Event):
     name: Name
     settings: list[Name]
     """Each as KEY=VALUE."""
+    scope: Name | None = None
+    """The benchmark, if it brings settings of its own. Only those of one scope are told apart."""
 
 
 class LaneConfigured(Event):
@@ -55,6 +57,7 @@ class LaneConfigured(Event):
     is_labelled: bool
     """A person named its arm, so the configuration does not."""
     settings: list[Name]
+    scope: Name | None = None
 
 
 class AliasAssigned(Event):

@@ -113,6 +113,8 @@ class Source:
     results: Collection[Stated] = ()
     """Those of a loose source. They tell a correction from another file of the same name."""
     run: Run | None = None
+    former_round_id: str | None = None
+    """The round that release f832083 gave it. It goes there, in a ledger that has that round."""
     edition: str = ""
     """Of two files for one place, the one whose edition sorts later counts, whichever came last."""
     totals: Totals | None = None
