@@ -11,8 +11,10 @@ from typing import Any
 from ingest import files, lines
 from ingest.events import VOCABULARY
 from ingest.parsing import as_text, leading_objects, object_or_empty, parse_object
-from ingest.source import Given, Piece, Source, UnusableError
+from ingest.source import Given, Piece, Source, Stated, UnusableError
 from ingest.validation import Reading, shown, strictly, suggestion
+
+SCORERS = {"check_result": "check", "task_result": "self", "adjudication": "judge"}
 
 
 @dataclass
@@ -24,15 +26,36 @@ class Share:
     event_ids: list[str | None] = field(default_factory=list)
     lanes: set[str] = field(default_factory=set)
     created_at: str | None = None
+    arms: dict[str | None, str | None] = field(default_factory=dict)
+    verdicts: set[tuple[str | None, str | None, str]] = field(default_factory=set)
+    """The lane, task and scorer of each result."""
 
     def add(self, line_no: int, line: bytes, said: dict[str, Any]) -> None:
         self.lines.append(line)
         self.line_numbers.append(line_no)
         self.event_ids.append(as_text(said.get("event_id")))
-        if lane_id := as_text(said.get("lane_id")):
+        if lane_id := name_in(said, "lane_id"):
             self.lanes.add(lane_id)
-        if said.get("event_type") == "round_opened":
-            self.created_at = as_text(said.get("occurred_at"))
+        match as_text(said.get("event_type")):
+            case "round_opened":
+                self.created_at = as_text(said.get("occurred_at"))
+            case "lane_assigned":
+                self.arms[lane_id] = name_in(said, "arm")
+            case "lane_reported":
+                self.arms.setdefault(lane_id, name_in(said, "arm"))
+            case str(kind) if kind in SCORERS:
+                self.verdicts.add((lane_id, name_in(said, "task_id"), SCORERS[kind]))
+
+    def results(self, given: Given) -> set[Stated]:
+        return {
+            Stated(self.arms.get(own_lane) or given.arm, lane_id, task_id, scorer)
+            for own_lane, own_task, scorer in self.verdicts
+            if (lane_id := own_lane or given.lane_id) and (task_id := own_task or given.task_id)
+        }
+
+
+def name_in(said: dict[str, Any], key: str) -> str | None:
+    return (as_text(said.get(key)) or "").strip() or None
 
 
 def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
@@ -59,6 +82,7 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
             lanes=sorted(share.lanes) or ([given.lane_id] if given.lane_id else []),
             line_numbers=share.line_numbers,
             event_ids=share.event_ids,
+            results=share.results(given),
         )
         for round_id, share in shares.items()
     ]
@@ -76,7 +100,7 @@ def share_out(content: bytes) -> dict[str, Share]:
     current = ""
     for line_no, line in enumerate(lines.split(content).to_pylist(), start=1):
         said = object_or_empty(line)
-        if (named := (as_text(said.get("round_id")) or "").strip()) and named != current:
+        if (named := name_in(said, "round_id")) and named != current:
             if named not in shares:
                 shares[named] = shares.pop("", Share())
             current = named

@@ -7,7 +7,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from ingest import discovery
 from ingest.events import json_schema
+from ingest.source import Given
 from tests.events import assigned, checked, event, jsonl, judged, reported
 
 ROUND = [
@@ -118,3 +120,16 @@ def test_a_refused_file_gets_a_cause_and_creates_no_ledger(ledger, tmp_path, nam
     assert summary.problems[0].startswith(f"{tmp_path / name}: {cause}")
     assert not summary.ok
     assert not Path(ledger.path).exists()
+
+
+def test_a_file_states_what_its_results_are_about(tmp_path):
+    (tmp_path / "events.jsonl").write_text(jsonl([*ROUND, checked("c", 7, passed=True)]))
+
+    [source] = discovery.find(tmp_path / "events.jsonl", Given(arm="other"))
+
+    assert source.results == {
+        ("große Ohren", "a", "t1", "self"),
+        ("große Ohren", "a", "t1", "judge"),
+        ("plain", "b", "t1", "check"),
+        ("other", "c", "7", "check"),
+    }

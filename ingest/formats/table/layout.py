@@ -35,6 +35,7 @@ HEADERS = {
 FLAGS = {"arm": "arm", "lane": "lane_id", "task": "task_id"}
 """The fields that a flag can supply, and the label that holds its value."""
 
+SCORERS = ("check", "judge", "self")
 HEADER_WITHIN_ROWS = 30
 
 
@@ -91,21 +92,34 @@ class Table:
     def has(self, field: str) -> bool:
         return field in self.positions or field in self.supplied
 
+    def cells(self, at: int) -> list[str]:
+        return [cells[at] if at < len(cells) else "" for _, cells in self.body]
+
     def column(self, field: str) -> set[str]:
-        at = self.positions.get(field)
-        return {cells[at] for _, cells in self.body if at is not None and at < len(cells)} - {""}
+        return set(self.cells(self.positions[field])) - {""} if field in self.positions else set()
 
     def records(self) -> Iterator[tuple[int, dict[str, str], str | None]]:
-        """Each row's line, its fields that are not empty, and any fault in its shape."""
+        """Each row's line, its fields that are not empty, and why it can be no result."""
         width = max(at for at, name in enumerate(self.header, start=1) if name)
+        one_liners = self.positions.keys() - {"error"}
+        needed = [field for field in FLAGS if field != "lane" or self.has(field)]
+        needed += ["round"] if len(self.column("round")) > 1 else []
         for line_no, cells in self.body:
             said = {f: cells[at] for f, at in self.positions.items() if any(cells[at : at + 1])}
+            said |= self.supplied
             fault = None
             if any(cells[len(self.header) :]):
                 fault = f"has more cells than the header's {width}; quote any with a delimiter"
-            elif any("\n" in said.get(field, "") for field in self.positions.keys() - {"error"}):
+            elif any("\n" in said.get(field, "") for field in one_liners):
                 fault = "has a cell that runs over several lines; close its quotes"
-            yield line_no, said | self.supplied, fault
+            elif lacking := [field for field in needed if field not in said]:
+                fault = f"has no {' or '.join(lacking)}; fill it in, or delete the row"
+            elif said.get("scorer", "check").lower() not in SCORERS:
+                fault = (
+                    f"has scorer {shown(said['scorer'])}; write check, judge or self, "
+                    "or ignore the column with --column scorer="
+                )
+            yield line_no, said, fault
 
 
 def position(header: list[str], field: str, name: str) -> int:

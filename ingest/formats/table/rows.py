@@ -10,19 +10,23 @@ from typing import Any
 from ingest import events
 from ingest.fields import Event
 from ingest.formats.table.cells import BLANKS, TRUTHS, number, truth
-from ingest.source import UnusableError
+from ingest.records import AttemptSeen
+from ingest.source import Stated, UnusableError
 from ingest.validation import Problem, Reading, leniently, shown
 
 VERDICT = ("passed", "score", "max_score")
 SPENDING = {"input_tokens": "input_tokens", "output_tokens": "output_tokens", "cost": "cost_usd"}
+WHOLE = re.compile(r"(\d+)[.,]0")  # A data frame writes 1 as 1.0.
 STATES = {True: "success", False: "failed", None: None}
 OPINIONS: dict[str, type[Event]] = {"judge": events.Adjudication, "self": events.TaskResult}
 
 
-def lane_of(said: Mapping[str, str]) -> str:
+def stated(said: Mapping[str, str]) -> Stated:
     """Trial 1 of two arms is two lanes."""
-    lane = re.sub(r"^(\d+)[.,]0$", r"\1", said.get("lane", ""))  # A data frame writes 1 as 1.0.
-    return "/".join(filter(None, (said.get("arm"), lane)))
+    trial = WHOLE.fullmatch(lane := said.get("lane", ""))
+    lane = "/".join(filter(None, (said["arm"], trial[1] if trial else lane)))
+    scorer = said.get("scorer", "check").lower()
+    return Stated(said["arm"].strip(), lane.strip(), said["task"].strip(), scorer)
 
 
 @dataclass
@@ -30,18 +34,12 @@ class RowReader:
     """Reads rows in order, and remembers what earlier ones have said."""
 
     decimal_mark: str | None
-    needed: list[str]
+    lane_suffix: str
     first_lines: dict[tuple[str, ...], int] = field(default_factory=dict)
 
-    def read(self, line_no: int, said: dict[str, str]) -> Iterator[Reading]:
-        if lacking := [name for name in self.needed if name not in said]:
-            raise UnusableError(f"has no {' or '.join(lacking)}; fill it in, or delete the row")
-        lane, task, scorer = lane_of(said), said["task"], said.get("scorer", "check").lower()
-        if scorer != "check" and scorer not in OPINIONS:
-            raise UnusableError(
-                f"has scorer {shown(said['scorer'])}; write check, judge or self, "
-                "or ignore the column with --column scorer="
-            )
+    def read(self, line_no: int, said: dict[str, str], key: str) -> Iterator[Reading]:
+        _, lane, task, scorer = stated(said)
+        lane += self.lane_suffix
         if not self._is_first(line_no, "result", lane, task, scorer):
             raise UnusableError(
                 f"repeats lane {lane} and task {task} of line "
@@ -73,6 +71,7 @@ class RowReader:
             yield from event(OPINIONS[scorer], **ids, **scored, final_state=state)
         if self._is_first(line_no, "run", lane, task):
             yield from event(events.LaneFinished, **ids, **timing)
+            yield from event(AttemptSeen, **ids, attempt_key=key)
         spent = {ours: values[key] for key, ours in SPENDING.items() if key in values}
         if spent and self._is_first(line_no, "spending", lane, task):
             yield from event(events.TokenUsage, **ids, **spent)

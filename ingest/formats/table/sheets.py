@@ -9,10 +9,11 @@ from typing import Any
 
 from ingest import events, files
 from ingest.formats.table.cells import Row, decimal_mark, rows, text_of
+from ingest.formats.table.identity import attempt_keys
 from ingest.formats.table.layout import FLAGS, HEADERS, Table, locate, recognise
-from ingest.formats.table.rows import RowReader, lane_of
+from ingest.formats.table.rows import RowReader, stated
 from ingest.records import Document
-from ingest.source import Given, Piece, Source, UnusableError
+from ingest.source import Given, Piece, Source, Stated, UnusableError
 from ingest.validation import Problem, Reading, leniently, suggestion
 
 
@@ -28,9 +29,13 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
     if not table.body:
         return None
     check(table, given)
-    records = [said for _, said, _ in table.records()]
     named = sorted(table.column("round"))
-    shares: list[str | None] = [*named] if len(named) > 1 else [None]
+    shares: dict[str | None, set[Stated]] = {None: set()}
+    if len(named) > 1:
+        shares = {share: set() for share in named}
+    for _, said, fault in table.records():
+        if not fault:
+            shares[said["round"] if len(named) > 1 else None].add(stated(said))
     return [
         Source(
             round_id=given.round_id or share or (named[0] if named else name.stem),
@@ -40,9 +45,10 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
             load=partial(files.read_document, path),
             labels=labels | {"share": share},
             is_loose=True,
-            lanes=sorted({lane_of(said) for said in records if share in (None, said.get("round"))}),
+            lanes=sorted({result.lane_id for result in results}),
+            results=results,
         )
-        for share in shares
+        for share, results in shares.items()
     ]
 
 
@@ -99,17 +105,17 @@ def check(table: Table, given: Given) -> None:
 def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     labels, share = piece.labels, piece.labels["share"]
     table = Table.of(text_of(content), labels)
-    needed = [field for field in FLAGS if field != "lane" or table.has(field)]
-    reader = RowReader(labels["decimal_mark"], [*needed, "round"] if share else needed)
+    mark, run_no = labels["decimal_mark"], labels.get("run_no")
+    reader = RowReader(mark, f"~{run_no}" if run_no else "")
     yield 1, Document()
     design = labels.get("design", "independent")
     yield from leniently(events.RoundOpened, 1, "the table", design=design)
-    for line_no, said, fault in table.records():
+    for (line_no, said, fault), key in zip(table.records(), attempt_keys(table, mark), strict=True):
         if share and said.get("round", share) != share:
             continue
         try:
             if fault:
                 raise UnusableError(fault)
-            yield from reader.read(line_no, said)
+            yield from reader.read(line_no, said, key)
         except UnusableError as error:
             yield line_no, Problem(f"the row {error}")
