@@ -339,7 +339,7 @@ class Ledger:
         return reproduce(self._snapshot(), Path(report))
 
     def repair(self) -> list[str]:
-        """Set aside a torn last commit. Returns what was done and lost, in sentences."""
+        """Set aside a torn commit or another tool's OPTIMIZE. Returns what was done and lost."""
         from ledger.operations.repair import repair
 
         return repair(self._location)

@@ -65,7 +65,7 @@ def reproduce(
 
 @topic.command()
 def repair(ledger: Held) -> None:
-    """Set aside a last commit that a power cut tore, and say what was lost.
+    """Set aside a commit that a power cut tore, or another tool's OPTIMIZE.
 
     Example: roundledger repair
     """

@@ -12,7 +12,7 @@ from ledger.store import log, marker
 from ledger.store.addresses import locate
 from ledger.store.chain import sha256
 from ledger.store.location import Location, log_name, writing
-from ledger.store.snapshot import Snapshot, data_names
+from ledger.store.snapshot import Snapshot, data_names, refuse_housekeeping
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ def copy(source: Location, destination: str, progress: Progress) -> Copied:
         raise UsageError(f"{target} is the ledger itself, or inside it. Copy it somewhere else.")
     history = sound_history(source)
     with writing(target), target.turn():
+        marker.refuse_unfinished(target, but=marker.COPYING)
         first = first_lacking(history, target)
         wanted = lacking_files(history, target, first)
         target.replace(marker.COPYING, history.last.head.encode())
@@ -48,7 +49,7 @@ def sound_history(source: Location) -> History:
     Snapshot(source)
     history = History(source)
     faults = [*history.walk(), *history.against(acknowledged)]
-    if faults or source.has(marker.REBUILDING) or source.has(marker.COPYING):
+    if faults:
         raise DamagedError(
             f"The ledger at {source} is not whole, so nothing was copied. "
             "`roundledger verify` says why."
@@ -63,6 +64,7 @@ def first_lacking(history: History, target: Location) -> int:
         if data_names(target) - history.live.keys() - history.merged.keys():
             raise another_ledger(target)
         return 0
+    refuse_housekeeping(target, log.read(target, held[-1]))
     shared = min(held[-1], history.last.version)
     if held != list(range(len(held))) or log.read(target, shared).digest != history.digests[shared]:
         raise another_ledger(target)

@@ -12,12 +12,12 @@ from ledger.errors import DamagedError, LedgerError, NotFoundError, UsageError
 from ledger.operations import replay
 from ledger.operations.replay import Shelved
 from ledger.progress import Progress
-from ledger.store import writer
+from ledger.store import marker, writer
 from ledger.store.addresses import locate
 from ledger.store.chain import GENESIS, next_head
 from ledger.store.location import Location, writing
 from ledger.store.marker import REBUILDING
-from ledger.store.snapshot import Snapshot, exists
+from ledger.store.snapshot import Snapshot, data_names, exists
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,8 @@ def rebuild(
     if not out:
         raise UsageError("--out cannot be empty.")
     target, without = locate(out), [without] if isinstance(without, str) else without
-    session = open_session(snapshot := Snapshot(location))
+    # Whoever wrote the files, the entries must give the head, and the bytes their digests.
+    session = open_session(snapshot := Snapshot(location, or_rearranged=True))
     held = replay.entries(session)
     if head_of(by_commit(held)) != snapshot.last.head:
         raise DamagedError(
@@ -43,25 +44,32 @@ def rebuild(
         )
     left_out = sources_named({item.entry.name for item in held}, without)
     commits = by_commit([item for item in held if item.entry.name not in left_out])
-    head = head_of(commits)
     with writing(target), target.turn():
-        built = claim(target, head)
+        built = claim(target, commits)
         for position in range(built.last.commit_no, len(commits)):
             progress(position, len(commits))
             writer.commit(built, replay.contents(session, commits[position]))
-            built = Snapshot(target)
+            built = Snapshot(target, or_unfinished=True)
         target.remove(REBUILDING)
     return Rebuilt(built.last.commit_no, built.last.head, sorted(left_out))
 
 
-def claim(target: Location, head: str) -> Snapshot:
-    """Start a new ledger, or take up the one that this very rebuild left unfinished."""
+def claim(target: Location, commits: Sequence[Sequence[Shelved]]) -> Snapshot:
+    """Start a new ledger, or take up an unfinished rebuild that was on its way to these commits."""
+    marker.refuse_unfinished(target, but=REBUILDING)
+    if not target.has(REBUILDING):
+        if exists(target) or data_names(target):
+            raise LedgerError(f"There is a ledger at {target} already. Give --out a new folder.")
+        target.replace(REBUILDING, head_of(commits).encode())
     if not exists(target):
-        target.replace(REBUILDING, head.encode())
-        return writer.start(target)
-    if target.has(REBUILDING) and target.read(REBUILDING) == head.encode():
-        return Snapshot(target)
-    raise LedgerError(f"There is a ledger at {target} already. Give --out a new folder.")
+        writer.create(target)
+    built = Snapshot(target, or_unfinished=True)
+    if built.last.head != head_of(commits[: built.last.commit_no]):
+        raise LedgerError(
+            f"{target} holds an unfinished rebuild of other sources. Delete it, or give --out a "
+            "new folder."
+        )
+    return built
 
 
 def sources_named(names: set[str], patterns: Sequence[str]) -> set[str]:

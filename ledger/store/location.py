@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -81,6 +81,10 @@ class Location(ABC):
 
     def mount(self, database: DuckDBPyConnection, sizes: Mapping[str, int]) -> None:  # noqa: B027
         """Let DuckDB read the files that have these names and sizes."""
+
+    def insist(self, put: Callable[[], object], name: str | None = None) -> None:
+        """Put a file, again if a server asks for that, unless another writer has taken `name`."""
+        put()
 
     def explained(self) -> AbstractContextManager[None]:
         """Put a library's failure to get here in our own words."""

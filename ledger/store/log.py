@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from ledger.store.chain import sha256
@@ -36,6 +38,17 @@ class LogFile:
         return found if isinstance(found, dict) else {}
 
     @property
+    def operation(self) -> str:
+        return str(next(iter(self.actions("commitInfo")), {}).get("operation", "unnamed"))
+
+    @property
+    def is_housekeeping(self) -> bool:
+        """Another program's commit that claims to change no row, such as OPTIMIZE or VACUUM."""
+        changes = (each.get("dataChange") for each in self.actions("add") + self.actions("remove"))
+        is_foreign = bool(self.lines) and not self.ours and self.name != log_name(0)
+        return is_foreign and not any(changes)
+
+    @property
     def is_torn(self) -> bool:
         """Our metadata comes first and names each action, so a cut at a line's end shows too."""
         if self.name == log_name(0):
@@ -60,6 +73,11 @@ def read(location: Location, version: int) -> LogFile:
 def versions(location: Location, suffix: str = ".json") -> list[int]:
     pattern = re.compile(r"(\d{20})" + re.escape(suffix))
     return [int(found[1]) for name in location.names(LOG) if (found := pattern.fullmatch(name))]
+
+
+def housekeeping(location: Location, held: Sequence[int]) -> list[LogFile]:
+    """Those that end the log, newest first. We never commit on top of one."""
+    return list(takewhile(lambda f: f.is_housekeeping, (read(location, v) for v in reversed(held))))
 
 
 def checkpoints(location: Location) -> dict[int, str]:

@@ -1,6 +1,7 @@
-"""A note of the last acknowledged commit. Without it, a log cut short would look whole.
+"""Notes beside the log, without which a log that is cut short would look whole.
 
-It is advice for `verify` alone: a ledger opens and grows whatever it says.
+That of the last acknowledged commit is advice for `verify` alone: a ledger opens and grows whatever
+it says. That of an unfinished rebuild or copy closes the ledger.
 """
 
 from __future__ import annotations
@@ -9,14 +10,14 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ledger.errors import DamagedError
 from ledger.store import log
 from ledger.store.location import Location, log_name
 
 NAME = "_acknowledged"
-REBUILDING = "_rebuilding"
-"""Holds the head that a rebuild is heading for, until it gets there."""
-COPYING = "_copying"
-"""Stands in a ledger for as long as `copy` has more to bring."""
+REBUILDING, COPYING = "_rebuilding", "_copying"
+JOBS = {REBUILDING: "rebuild", COPYING: "copy"}
+"""Each holds the head that its command is heading for, until it gets there."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,19 @@ def read(location: Location) -> Marker | None:
         return Marker(int(version), int(commit_no), str(head), str(digest))
     except (FileNotFoundError, ValueError, TypeError, AttributeError):
         return None
+
+
+def unfinished(location: Location) -> list[str]:
+    return [name for name in JOBS if location.has(name)]
+
+
+def refuse_unfinished(location: Location, but: str | None = None) -> None:
+    for name in unfinished(location):
+        if name != but:
+            raise DamagedError(
+                f"The ledger at {location} is incomplete: a {JOBS[name]} into it was interrupted, "
+                f"or is still running. The same `roundledger {JOBS[name]}` finishes it."
+            )
 
 
 def write(location: Location, version: int) -> None:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from deltalake import CommitProperties, DeltaTable
@@ -18,7 +18,7 @@ from ledger.errors import DamagedError, LedgerError, NotFoundError
 from ledger.store import log, marker
 from ledger.store.chain import GENESIS
 from ledger.store.location import Location, log_name
-from ledger.store.log import METADATA_KEY
+from ledger.store.log import METADATA_KEY, LogFile
 from ledger.version import VERSION
 
 FORMAT = 1
@@ -77,7 +77,12 @@ class NewFile:
 
 
 class Snapshot:
-    def __init__(self, location: Location) -> None:
+    def __init__(
+        self, location: Location, *, or_unfinished: bool = False, or_rearranged: bool = False
+    ) -> None:
+        """With `or_rearranged`, the rows may be in another program's files, unchecked."""
+        if not or_unfinished:
+            marker.refuse_unfinished(location)
         if not (versions := log.versions(location)):
             raise absent(location)
         self.location = location
@@ -89,7 +94,12 @@ class Snapshot:
                 f"The ledger at {location} is damaged: {torn} is incomplete, as after a power cut. "
                 "Run `roundledger repair`, and then the interrupted command again."
             )
-        self.last = self._commit_of(self.log_file.ours, version)
+        if or_rearranged and (theirs := log.housekeeping(location, versions[1:])):
+            own = versions[-1 - len(theirs)]
+            self.last = self._commit_of(log.read(location, own).ours, own)
+        else:
+            refuse_housekeeping(location, self.log_file)
+            self.last = self._commit_of(self.log_file.ours, version)
         try:
             with location.explained():
                 self.table = DeltaTable(location.uri, version, location.delta_options())
@@ -150,15 +160,14 @@ class Snapshot:
             for f in added
         ]
         actions += [RemoveAction(f.name, False, now, f.size, {"shelf": f.shelf}) for f in removed]
+        put = partial(
+            self.table.create_write_transaction,
+            *(actions, "append", self.table.schema(), ["shelf"]),
+            commit_properties=once(commit),
+        )
         try:
             with self.location.explained():
-                self.table.create_write_transaction(
-                    actions,
-                    "append",
-                    self.table.schema(),
-                    ["shelf"],
-                    commit_properties=once(commit),
-                )
+                self.location.insist(put, log_name(commit.version))
         except CommitFailedError as error:
             if not self.location.has(log_name(commit.version)):
                 raise
@@ -197,6 +206,14 @@ def refuse_newer(location: Location, ours: dict[str, Any]) -> None:
         raise LedgerError(
             f"{location} is stored in format {stated}, and Roundledger {VERSION} "
             f"reads up to format {FORMAT}. Upgrade to open it; nothing was changed."
+        )
+
+
+def refuse_housekeeping(location: Location, last: LogFile) -> None:
+    if last.is_housekeeping:
+        raise DamagedError(
+            f"Another program ran {last.operation} on the ledger at {location}. "
+            "Run `roundledger repair`, and then this command again."
         )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,7 +14,7 @@ from deltalake.exceptions import DeltaError
 from ingest.batches import READERS_VERSION
 from ledger.errors import DamagedError
 from ledger.parallel import ahead, grouped
-from ledger.store import parquet
+from ledger.store import marker, parquet
 from ledger.store.chain import Entry, Stored, next_head
 from ledger.store.location import Location, log_name
 from ledger.store.rows import Batch
@@ -93,6 +94,7 @@ class Draft:
 
 
 def start(location: Location) -> Snapshot:
+    marker.refuse_unfinished(location)
     if data_names(location):
         if exists(location):
             raise RaceLostError
@@ -120,21 +122,23 @@ def commit(snapshot: Snapshot, stored: Iterable[Stored]) -> tuple[Commit, Draft]
 
 
 def create(location: Location) -> None:
+    put = partial(
+        DeltaTable.create,
+        location.uri,
+        Schema.from_arrow(parquet.TABLE),
+        partition_by=["shelf"],
+        name="roundledger",
+        configuration={
+            "delta.appendOnly": "true",
+            "delta.enableExpiredLogCleanup": "false",
+            "delta.dataSkippingStatsColumns": "round_id,commit_no",
+        },
+        storage_options=location.delta_options(),
+        commit_properties=once(stamped(Commit(), 0, [])),
+    )
     try:
         with location.explained():
-            DeltaTable.create(
-                location.uri,
-                Schema.from_arrow(parquet.TABLE),
-                partition_by=["shelf"],
-                name="roundledger",
-                configuration={
-                    "delta.appendOnly": "true",
-                    "delta.enableExpiredLogCleanup": "false",
-                    "delta.dataSkippingStatsColumns": "round_id,commit_no",
-                },
-                storage_options=location.delta_options(),
-                commit_properties=once(stamped(Commit(), 0, [])),
-            )
+            location.insist(put, log_name(0))
     except DeltaError as error:
         if exists(location):
             raise RaceLostError(str(error)) from error

@@ -9,6 +9,8 @@ from urllib.parse import unquote
 
 from tests.store.s3 import HOST
 
+CONFLICT = b"<Error><Code>ConditionalRequestConflict</Code></Error>"
+
 
 @dataclass
 class Relay:
@@ -18,6 +20,8 @@ class Relay:
     drops_conditions: bool = False
     loses_answer_to: str | None = None
     """The next PUT of a path that ends so succeeds, and is answered with an error."""
+    conflicts: dict[str, int] = field(default_factory=dict)
+    """How many more PUTs with this in their path are answered with 409, and not carried out."""
     refuses: str | None = None
     """Requests with this in their path get an error that quotes their headers, as S3's do."""
 
@@ -33,6 +37,10 @@ def relay_to(port):
             if relay.refuses and relay.refuses in path:
                 refusal = f"<Error><Code>AccessDenied</Code>{self.headers}</Error>".encode()
                 return self.answer(403, [("Content-Length", len(refusal))], refusal)
+            for part, count in relay.conflicts.items():
+                if self.command == "PUT" and part in path and count:
+                    relay.conflicts[part] -= 1
+                    return self.answer(409, [("Content-Length", len(CONFLICT))], CONFLICT)
             with closing(HTTPConnection(HOST, port)) as upstream:
                 upstream.request(self.command, self.path, body, dict(self.headers))
                 response = upstream.getresponse()

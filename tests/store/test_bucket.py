@@ -9,6 +9,7 @@ from datetime import timedelta
 from uuid import uuid4
 
 import pytest
+from deltalake import DeltaTable
 
 from ledger import DamagedError, Ledger, LedgerError, NotFoundError, UsageError
 from ledger.store import compaction
@@ -156,6 +157,53 @@ def test_a_commit_whose_answer_is_lost_keeps_its_files(relay, bucket, tmp_path):
 
     assert (relay.loses_answer_to, summary.commit, summary.appended) == (None, 1, 2)
     assert bucket.verify().faults == []
+
+
+@pytest.mark.parametrize("job", ["ingest", "copy", "rebuild"])
+def test_a_put_that_meets_a_conflict_is_sent_again(relay, bucket, filled, tmp_path, job):
+    parts = ["_conditional_put", "00.json", "01.json", "shelf=", "_acknowledged"]
+    relay.conflicts = dict.fromkeys(parts, 2)
+
+    if job == "ingest":
+        head = bucket.ingest(scored_round(tmp_path, "r1")).head
+    else:
+        head = getattr(filled, job)(bucket.path).head
+
+    assert relay.conflicts == dict.fromkeys(parts, 0)
+    assert bucket.verify(head=head).faults == []
+
+
+def test_a_conflict_that_never_ends_is_named(relay, bucket, tmp_path, monkeypatch):
+    monkeypatch.setattr("ledger.store.bucket.objects.PAUSES", (0, 0, 0))
+    relay.conflicts = {"01.json": 3}
+    source = scored_round(tmp_path, "r1")
+
+    with pytest.raises(LedgerError, match="409 Conflict 3 times"):
+        bucket.ingest(source)
+
+    assert bucket.ingest(source).commit == 1
+
+
+def test_an_interrupted_copy_into_a_bucket_is_closed_until_it_is_finished(relay, bucket, filled):
+    relay.refuses = "02.json"
+    with pytest.raises(LedgerError, match="refused"):
+        filled.copy(bucket.path)
+    relay.refuses = None
+
+    with pytest.raises(DamagedError, match="roundledger copy"):
+        bucket.rounds()
+
+    filled.copy(bucket.path)
+    assert len(bucket.rounds()) == 3
+
+
+def test_another_programs_optimize_of_a_bucket_is_repaired(bucket, filled):
+    head = filled.copy(bucket.path).head
+    DeltaTable(bucket.path, storage_options=bucket._location.delta_options()).optimize.compact()
+
+    assert "OPTIMIZE" in bucket.repair()[-1]
+
+    assert bucket.verify(head=head).faults == []
 
 
 def test_a_server_that_ignores_conditional_puts_is_not_written_to(relay, bucket, tmp_path):

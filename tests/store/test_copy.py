@@ -40,10 +40,7 @@ def test_an_interrupted_copy_fails_verify_until_it_is_run_again(filled, other, m
         patch.setattr(Folder, "create", create_and_fail)
         with pytest.raises(LedgerError, match="same command finishes"):
             filled.copy(other.path)
-    if stop == "shelf=":
-        assert not exists(other._location)
-    else:
-        assert [fault.file for fault in other.verify().faults] == ["_copying"]
+    assert [fault.file for fault in other.verify().faults] == ["_copying"]
 
     assert filled.copy(other.path).files < 3
     assert other.verify(head=filled.verify().head).faults == []

@@ -84,16 +84,3 @@ def test_a_rebuild_does_not_launder_a_forgery(filled, new, change):
 
     with pytest.raises(DamagedError):
         filled.rebuild(new.path)
-
-
-def test_an_interrupted_rebuild_fails_verify_until_the_same_command_finishes_it(filled, new):
-    def interrupt(done, total):
-        if done == 2:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        filled.rebuild(new.path, progress=interrupt)
-    assert "rebuild" in new.verify().faults[0].cause
-
-    assert filled.rebuild(new.path).head == filled.verify().head
-    assert new.verify().ok

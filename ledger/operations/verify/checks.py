@@ -28,10 +28,10 @@ def verify(location: Location, head: str | None, progress: Progress) -> Verifica
     faults = [*history.walk(), *history.against(acknowledged)]
     if refusal and not faults:
         faults.append(Fault(history.last.commit_no, None, refusal))
-    for name, job in ((marker.REBUILDING, "rebuild"), (marker.COPYING, "copy")):
-        if location.has(name):
-            cause = f"a {job} into this ledger was interrupted; the same command finishes it"
-            faults.append(Fault(history.last.commit_no, name, cause))
+    for name in marker.unfinished(location):
+        job = marker.JOBS[name]
+        cause = f"a {job} into this ledger was interrupted; the same command finishes it"
+        faults.append(Fault(history.last.commit_no, name, cause))
 
     census = Census(location, history)
     faults += census.take()
@@ -50,10 +50,13 @@ def verify(location: Location, head: str | None, progress: Progress) -> Verifica
 
 def why_unopenable(location: Location) -> str | None:
     """A ledger that is absent or too new is not damaged, so those errors pass through."""
-    if not log.versions(location) and location.has(marker.NAME):
-        return "its log is gone"
+    if not log.versions(location):
+        if location.has(marker.NAME):
+            return "its log is gone"
+        if marker.unfinished(location):
+            return None
     try:
-        Snapshot(location)
+        Snapshot(location, or_unfinished=True)
     except DamagedError as error:
         return str(error).rstrip(".")
     return None

@@ -84,8 +84,9 @@ class History:
         except ValidationError:
             commit = None
         if commit is None or file.ours.get("version") != version:
-            operation = next(iter(file.actions("commitInfo")), {}).get("operation", "unnamed")
-            yield self._unusable(version, f"was not written by Roundledger ({operation})")
+            cause = f"was not written by Roundledger ({file.operation})"
+            remedy = "; run `roundledger repair`" if file.is_housekeeping else ""
+            yield self._unusable(version, cause + remedy)
             return
         if self.digests.get(version - 1, commit.previous) != commit.previous:
             cause = "was changed after the next commit was written"

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 
+from deltalake.exceptions import CommitFailedError, DeltaError
+from obstore.exceptions import AlreadyExistsError
+
 from ledger.errors import LedgerError
 from ledger.store.bucket.access import Access
 
@@ -28,6 +31,12 @@ def failure(error: Exception, uri: str, access: Access) -> BucketError | None:
     if not FAILED_REQUEST.search(text):
         return None
     return BucketError(f"Cannot use {uri}: {cause(text, access)}")
+
+
+def is_conflict(error: Exception) -> bool:
+    """Whether a put was answered with 409 or 412. deltalake passes on neither status."""
+    is_first_commit = isinstance(error, DeltaError) and "Invalid table version: 0" in str(error)
+    return is_first_commit or isinstance(error, AlreadyExistsError | CommitFailedError)
 
 
 def cause(text: str, access: Access) -> str:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import random
+import time
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, cast
 
 from obstore.exceptions import AlreadyExistsError
@@ -13,7 +15,7 @@ from obstore.store import S3Store
 
 from ledger.errors import LedgerError
 from ledger.store.bucket.access import from_environment
-from ledger.store.bucket.failures import failure
+from ledger.store.bucket.failures import BucketError, failure, is_conflict
 from ledger.store.location import Location
 
 if TYPE_CHECKING:
@@ -25,6 +27,8 @@ PATIENCE = timedelta(seconds=4)
 """For a connection, and for starting another attempt."""
 TIMEOUT = "300s"
 """For a whole request, which may carry a large file over a slow line."""
+PAUSES = (0, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
+"""The most seconds before each attempt at a put that meets a conflict."""
 
 
 class Bucket(Location):
@@ -61,16 +65,33 @@ class Bucket(Location):
 
     def write(self, name: str, content: bytes | memoryview) -> None:
         with self.explained():
-            self.store.put(name, bytes(content), use_multipart=False)
+            self.insist(partial(self.store.put, name, bytes(content), use_multipart=False))
 
     def replace(self, name: str, content: bytes) -> None:
         self.write(name, content)
 
     def create(self, name: str, content: bytes) -> bool:
+        put = partial(self.store.put, name, content, mode="create", use_multipart=False)
         with self.explained(), suppress(AlreadyExistsError):
-            self.store.put(name, content, mode="create", use_multipart=False)
+            self.insist(put, name)
             return True
         return False
+
+    def insist(self, put: Callable[[], object], name: str | None = None) -> None:
+        """S3 answers 412 if a name is taken, and 409 if a put met another request for that name
+        and should be sent again. The libraries report both as taken, so look whether it is."""
+        for pause in PAUSES:
+            time.sleep(random.uniform(pause / 2, pause))
+            try:
+                put()
+                return
+            except Exception as error:
+                if not is_conflict(error) or (name and self.has(name)):
+                    raise
+        raise BucketError(
+            f"Cannot use {self.uri}: {self.access.endpoint} answered a put with 409 Conflict "
+            f"{len(PAUSES)} times. Try again later."
+        )
 
     def move(self, name: str, new_name: str) -> None:
         self.write(new_name, self.read(name))
