@@ -22,24 +22,35 @@ class Configuration:
     settings: tuple[str, ...]
     scope: str | None = None
     """As in `ConfigurationSeen`."""
+    conditions: tuple[str, ...] = ()
+    """What it ran on. They name no arm, but an arm that mixes them is flagged."""
 
     @classmethod
-    def of(cls, name: str, settings: Mapping[str, Any], scope: str | None = None) -> Configuration:
+    def of(
+        cls,
+        name: str,
+        settings: Mapping[str, Any],
+        scope: str | None = None,
+        conditions: Mapping[str, Any] | None = None,
+    ) -> Configuration:
         """Leave out defaults, and whatever does not change what an agent does."""
-        stated = {key: value for key, value in settings.items() if value not in (None, "", [], {})}
-        listed = sorted(setting(key, value) for key, value in stated.items())
-        return cls(name, tuple(listed), scope)
+        return cls(name, listed(settings), scope, listed(conditions or {}))
 
     @property
     def digest(self) -> str:
         return digest_of([self.name, self.settings, self.scope], 16)
 
     def of_lane(self, lane_id: str, is_labelled: bool) -> Iterator[Reading]:
-        same: dict[str, Any] = {"settings": self.settings, "scope": self.scope}
-        same["configuration"] = self.digest
-        yield 1, LaneConfigured(lane_id=lane_id, is_labelled=is_labelled, **same)
+        same: dict[str, Any] = {"configuration": self.digest, "name": self.name}
+        same["scope"], both = self.scope, [*self.settings, *self.conditions]
+        yield 1, LaneConfigured(lane_id=lane_id, is_labelled=is_labelled, settings=both, **same)
         if not is_labelled:
-            yield 1, ConfigurationSeen(name=self.name, **same)
+            yield 1, ConfigurationSeen(settings=list(self.settings), **same)
+
+
+def listed(settings: Mapping[str, Any]) -> tuple[str, ...]:
+    stated = {key: value for key, value in settings.items() if value not in (None, "", [], {})}
+    return tuple(sorted(setting(key, value) for key, value in stated.items()))
 
 
 def setting(key: str, value: Any) -> str:

@@ -54,9 +54,11 @@ class LaneConfigured(Event):
     event_type: Literal["lane_configured"] = "lane_configured"
     lane_id: Name
     configuration: Name
+    name: Name
     is_labelled: bool
     """A person named its arm, so the configuration does not."""
     settings: list[Name]
+    """Those of its configuration, and of the machine that it ran on."""
     scope: Name | None = None
 
 

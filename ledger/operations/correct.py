@@ -91,14 +91,13 @@ def rename_arm(
     """Each event maps a name to its final form, so the views never follow a chain of renames."""
     session, where = scope(snapshot, round_id, lane_id)
     require(old, session.values("arm", "lanes"), "arm", where)
-    renames = "corrections where correction = 'rename_arm' and is_in_force"
-    leading_here = f"{renames} and new_value = {literal(old)}"
+    leading_here = f"arm_renames where new_value = {literal(old)}"
     members = f"lanes where arm = {literal(old)}"
     change: Change = {"action": "rename_arm", "round_id": round_id, "value": new}
 
     if round_id is None:
         names = {old, *session.values("subject", f"{leading_here} and round_id is null")}
-        elsewhere = f"{renames} and round_id is null and new_value <> {literal(old)}"
+        elsewhere = f"arm_renames where round_id is null and new_value <> {literal(old)}"
         names -= set(session.values("subject", elsewhere))
         return record(snapshot, [change | {"subject": name} for name in sorted(names)], reason)
 
@@ -107,7 +106,7 @@ def rename_arm(
         require(lane_id, lanes, "lane", f"Arm {old}")
         return record(snapshot, [change | {"lane_id": lane_id}], reason)
     unmoved = (
-        f"{members} and lane_id not in (select lane_id from {renames} and lane_id is not null)"
+        f"{members} and lane_id not in (select lane_id from arm_renames where lane_id is not null)"
     )
     changes = [change | {"subject": name} for name in session.values("recorded_arm", unmoved)]
     moved = set(lanes) - set(session.values("lane_id", unmoved))

@@ -7,12 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ingest import batches
 from ingest.columns import BATCH, READINGS
 from ledger.store.chain import Entry, Stored
 from ledger.store.parquet import ROWS
+
+LEDGER_WIDE_KINDS = pa.array(["configuration_seen"])
 
 
 @dataclass(frozen=True)
@@ -55,4 +58,10 @@ class Batch:
 
 def joined(places: pa.Table, seqs: NDArray[np.int64], readings: pa.Table) -> pa.Table:
     columns = places.add_column(1, "seq", [seqs]).columns + readings.select(READINGS.names).columns
-    return pa.table(columns, schema=ROWS)
+    return with_ledger_wide_rows(pa.table(columns, schema=ROWS), readings["kind"])
+
+
+def with_ledger_wide_rows(rows: pa.Table, kinds: pa.ChunkedArray) -> pa.Table:
+    """Rows of no round are seen by a report on any round."""
+    rounds = pc.if_else(pc.is_in(kinds, LEDGER_WIDE_KINDS), None, rows["round_id"])
+    return rows.set_column(ROWS.get_field_index("round_id"), ROWS.field("round_id"), rounds)

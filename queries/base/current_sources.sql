@@ -1,21 +1,26 @@
 -- Which arrivals count? Those of a file's latest revision, in a round that is not retracted.
 -- One row per (seq).
+-- is_distinct: the operator declared it a run of its own, however like another it is.
 create or replace view current_sources as
 select
-    sources.seq,
-    sources.round_id,
-    sources.source_path,
-    sources.lane_id,
-    sources.given_arm,
+    arrivals.seq,
+    arrivals.commit_no,
+    arrivals.round_id,
+    arrivals.source_path,
+    arrivals.lane_id,
+    arrivals.given_arm,
+    arrivals.digest,
+    arrivals.is_distinct,
     traits.names_its_lanes,
+    traits.may_coincide,
     traits.is_lane_stream,
     traits.expects_streams,
     traits.is_transcript
-from sources
+from arrivals
 left join reader_traits as traits using (reader)
 left join corrections
     on
-        sources.round_id = corrections.round_id
+        arrivals.round_id = corrections.round_id
         and corrections.correction = 'retract'
         and corrections.is_in_force
-where sources.is_current and traits.is_correction is not true and corrections.seq is null;
+where arrivals.is_current and traits.is_correction is not true and corrections.seq is null;

@@ -10,7 +10,7 @@ select
     check_details.timed_out,
     check_details.agent_seconds,
     latest_results.seq
-from outcomes
+from counted_outcomes as outcomes
 inner join tasks using (round_id, task_id)
 inner join latest_results using (round_id, lane_id, task_id, scorer)
 inner join check_details on latest_results.seq = check_details.seq;

@@ -1,6 +1,7 @@
 -- Which cells enter a comparison? Those of tasks that both arms did, on one scale.
 -- One row per (pair_id, lane_id, task_id).
 -- is_arm: the cell is the arm's, not the baseline's.
+-- An attempt that stands in several lanes or rounds enters once.
 -- An excluded cell that states no scale takes its task's.
 -- A metric with no scale is filled in with the extremes that the round shows.
 create or replace view paired_cells as
@@ -42,7 +43,13 @@ filled as (
             and arm_pairs.scorer = ranged.scorer
             and arm_pairs.metric = ranged.metric
             and ranged.arm in (arm_pairs.arm, arm_pairs.baseline)
-    where ranged.is_valid or arm_pairs.scenario <> 'observed'
+    left join repeated_cells as repeated
+        on
+            ranged.round_id = repeated.round_id
+            and ranged.lane_id = repeated.lane_id
+            and ranged.task_id = repeated.task_id
+            and arm_pairs.pair_id = repeated.pair_id
+    where repeated.pair_id is null and (ranged.is_valid or arm_pairs.scenario <> 'observed')
 ),
 
 with_means as (

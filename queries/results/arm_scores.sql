@@ -1,6 +1,7 @@
 -- How did each arm score, leaving out what is not valid?
 -- One row per (round_id, arm, scorer).
 -- Public.
+-- An attempt that stands in several of the arm's lanes counts once.
 -- error_count: those of excluded_count where the check or the infrastructure broke.
 -- mean_score: over valid outcomes; null if they are on different scales.
 -- max_score: the mean of their maxima, which differ only where tasks carry different weights.
@@ -8,7 +9,7 @@
 -- is_strongest: the best evidence that the arm has in this round: check, then judge, then self.
 create or replace view arm_scores as
 with mixed as (
-    select round_id, arm, scorer, task_id from outcomes
+    select round_id, arm, scorer, task_id from counted_outcomes
     where is_valid
     group by round_id, arm, scorer, task_id
     having min(max_score) <> max(max_score)
@@ -16,7 +17,7 @@ with mixed as (
 
 scaled as (
     select outcomes.*, mixed.scorer is not null as has_mixed_scales
-    from outcomes
+    from counted_outcomes as outcomes
     left join mixed using (round_id, arm, scorer, task_id)
 ),
 

@@ -34,11 +34,6 @@ named as (
     select control_names.round_id, control_names.arm
     from control_names
     inner join basis on control_names.round_id = basis.round_id and basis.known_by = 'convention'
-),
-
-renames as (
-    select round_id, subject, new_value from corrections
-    where is_in_force and correction = 'rename_arm'
 )
 
 select distinct
@@ -46,6 +41,7 @@ select distinct
     coalesce(arms.arm, aliased.new_value, renames.new_value, named.arm) as arm
 from named
 left join arms using (round_id, arm)
-left join renames on named.round_id = renames.round_id and named.arm = renames.subject
-left join renames as aliased
+left join arm_renames as renames
+    on named.round_id = renames.round_id and named.arm = renames.subject
+left join arm_renames as aliased
     on aliased.round_id is null and coalesce(renames.new_value, named.arm) = aliased.subject;

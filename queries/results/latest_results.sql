@@ -3,12 +3,7 @@
 -- is_blank: an adjudication that is still the empty template, and so no verdict.
 -- operator_reason: why an operator excluded the lane, the task or both.
 create or replace view latest_results as
-with latest as (
-    select max(seq) as seq from stated_results
-    group by round_id, lane_id, task_id, scorer, judge_id
-),
-
-excluded as (
+with excluded as (
     select
         stated_results.seq,
         min(corrections.reason) as reason
@@ -59,6 +54,6 @@ select
     results.stated_reason,
     excluded.reason as operator_reason
 from stated_results as results
-inner join latest using (seq)
-left join rubric_scores as rubric using (seq)
-left join excluded using (seq);
+inner join keyed_results on results.seq = keyed_results.seq and keyed_results.is_current
+left join rubric_scores as rubric on results.seq = rubric.seq
+left join excluded on results.seq = excluded.seq;

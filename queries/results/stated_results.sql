@@ -1,6 +1,8 @@
 -- What does each result say, whoever scored it?
 -- One row per (seq).
--- lane_id, task_id: the real ones, where a blind judge wrote an alias.
+-- lane_id, task_id: the real ones, where a blind judge wrote an alias. A regrade is a new score
+-- for an old run, so it stands in the lane of that run.
+-- stated_lane_id: as its file has it.
 create or replace view stated_results as
 with parsed as (
     select
@@ -20,7 +22,8 @@ select
     parsed.round_id,
     parsed.source_path,
     parsed.line_no,
-    coalesce(of_lane.lane_id, parsed.lane_id) as lane_id,
+    coalesce(seen.original_lane_id, of_lane.lane_id, parsed.lane_id) as lane_id,
+    parsed.lane_id as stated_lane_id,
     coalesce(of_task.task_id, parsed.task_id) as task_id,
     parsed.repo_id,
     case parsed.kind
@@ -35,8 +38,14 @@ select
     parsed.said.max_score,
     parsed.said.dimension_max,
     parsed.said.comparability_class,
-    coalesce(parsed.said.exclusion_reason, parsed.said.invalid_reason) as stated_reason
+    coalesce(parsed.said.exclusion_reason, parsed.said.invalid_reason) as stated_reason,
+    seen.attempt_key,
+    seen.edition,
+    seen.task_digest,
+    seen.ending,
+    seen.original_path
 from parsed
+left join stated_attempts as seen using (round_id, source_path, lane_id, task_id)
 left join blind_aliases as of_lane
     on parsed.round_id = of_lane.round_id and parsed.lane_id = of_lane.alias_name
 left join blind_aliases as of_task

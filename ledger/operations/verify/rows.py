@@ -20,7 +20,7 @@ from ledger.progress import Progress
 from ledger.store.chain import GENESIS, Entry, next_head, sha256
 from ledger.store.location import log_name
 from ledger.store.parquet import PLACEMENT, ROWS
-from ledger.store.rows import Batch
+from ledger.store.rows import Batch, with_ledger_wide_rows
 from ledger.store.snapshot import Commit
 
 
@@ -99,6 +99,8 @@ def group_faults(census: Census, runs: list[Run]) -> Iterator[Fault]:
     else:
         expected = (placed(run) for run, _, _ in sound)
     for (run, found, _), table in zip(sound, expected, strict=True):
+        if len(found) == len(table):
+            table = with_ledger_wide_rows(table, found["kind"])
         if fault := difference(run, found, table):
             yield fault
 
