@@ -1,58 +1,13 @@
 import json
 import shutil
-import struct
-import zlib
 
 import pytest
 
 from ingest import limits
-from ingest.formats.inspect.archives import Archive, masked, zstd
+from ingest.formats.inspect.archives import Archive, masked
+from tests.ingest.inspect_logs import call, header, sample, scores, write_eval
 
 TOKEN = "ghp_" + "a1B2" * 9
-
-
-def header(log_id="log1", **spec):
-    named = {"task": "suite", "task_id": log_id, "model": "lab/m", "dataset": {}}
-    return {"version": 2, "status": "success", "eval": named | spec}
-
-
-def sample(task_id, value="C", epoch=1, **fields):
-    return {"id": task_id, "epoch": epoch, "scores": {"match": {"value": value}}, **fields}
-
-
-def call(call_id, **fields):
-    return {"event": "tool", "id": call_id, "function": "bash", "arguments": {}, **fields}
-
-
-def write_eval(path, head, *samples, header_name="header.json"):
-    """As Inspect packs it, with each member in two Zstandard frames."""
-    members = [(f"samples/{s['id']}_epoch_{s['epoch']}.json", s) for s in samples]
-    body = directory = b""
-    for name, document in [*members, (header_name, head)]:
-        text = json.dumps(document).encode()
-        packed = zstd.compress(text[:10]) + zstd.compress(text[10:])
-        sizes = (zlib.crc32(text), len(packed), len(text), len(name))
-        common = struct.pack("<5H3L2H", 63, 0, 93, 0, 33, *sizes, 0)
-        directory += b"PK\1\2?\0" + common + struct.pack("<10xL", len(body)) + name.encode()
-        body += b"PK\3\4" + common + name.encode() + packed
-    count = len(members) + 1
-    end = b"PK\5\6" + struct.pack("<4x2H2L2x", count, count, len(directory), len(body))
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(body + directory + end)
-    return path
-
-
-def scores(ledger):
-    return ledger.sql("select task_id, score, is_error from outcomes order by all").rows()
-
-
-def test_letters_words_and_numbers_are_scores_out_of_one(ledger, tmp_path):
-    values = ["C", "P", "I", "N", True, 0.25, {"first": "yes"}, "unclear"]
-    samples = [sample(number, value) for number, value in enumerate(values)]
-
-    assert ledger.ingest(write_eval(tmp_path / "a.eval", header(), *samples)).problems == []
-
-    assert [score for _, score, _ in scores(ledger)] == [1, 0.5, 0, 0, 1, 0.25, 1, None]
 
 
 def test_errored_and_missing_samples_are_neither_zero_nor_dropped(ledger, tmp_path):
@@ -124,16 +79,19 @@ def test_a_log_is_recognised_without_its_suffix_as_an_export_writes_it(ledger, t
     assert scores(ledger) == [("a", 1, False), ("b", 1, False)]
 
 
-def test_a_retry_replaces_the_log_that_it_continues(ledger, tmp_path):
-    done = sample("a", events=[call("1")])
-    write_eval(tmp_path / "logs/1.eval", header(), done, sample("b", scores={}, error="down"))
-    write_eval(tmp_path / "logs/2.eval", header(), done, sample("b"))
+def test_each_model_keeps_its_own_tokens_and_cache_writes(ledger, tmp_path):
+    spent = {
+        "lab/m": {"input_tokens": 1, "input_tokens_cache_write": 20, "output_tokens": 3},
+        "lab/grader": {"input_tokens": 400, "output_tokens": 50},
+    }
+    ledger.ingest(write_eval(tmp_path / "a.eval", header(), sample("a", model_usage=spent)))
 
-    ledger.ingest(tmp_path / "logs")
-
-    assert scores(ledger) == [("a", 1, False), ("b", 1, False)]
-    assert len(ledger.sql("from tool_calls")) == 1
-    assert ledger.ingest(tmp_path / "logs").appended == 0
+    assert ledger.sql("select input_tokens, output_tokens from token_usage").rows() == [(421, 53)]
+    seen = "select body ->> 'model', body ->> 'cache_write_tokens' from current_lines"
+    assert ledger.sql(f"{seen} where kind = 'usage_seen' order by seq").rows() == [
+        ("lab/m", "20"),
+        ("lab/grader", None),
+    ]
 
 
 def test_flags_override_the_log(ledger, tmp_path):
