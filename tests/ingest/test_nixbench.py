@@ -1,35 +1,6 @@
-import json
-
-
-def result(task_id, passed, returncode=None, **fields):
-    check = {
-        "returncode": int(not passed) if returncode is None else returncode,
-        "timed_out": False,
-    }
-    agent = {"command": "play", "duration_seconds": 2, "timed_out": False}
-    scored = {"passed": passed, "score": 100 * passed, "max_score": 100, "category": "flakes"}
-    return {
-        "task_id": task_id,
-        "solution_mode": "agent",
-        "agent": agent,
-        "check": check,
-        **scored,
-        **fields,
-    }
-
-
-def write(path, document):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(document))
-
-
-def write_run(folder, results, with_summary=True, with_files=True, **metadata):
-    if with_summary:
-        write(
-            folder / "summary.json", {"run_id": folder.name, "metadata": metadata, "tasks": results}
-        )
-    for each in results if with_files else ():
-        write(folder / each["task_id"] / "result.json", each)
+from ingest.discovery import find
+from ingest.source import Given, LeftOut
+from tests.ingest.nixbench_runs import result, write, write_run
 
 
 def test_a_run_counts_once_whichever_of_its_files_there_are(ledger, tmp_path):
@@ -114,3 +85,35 @@ def test_runs_of_different_tasks_are_not_whole_trials(ledger, tmp_path):
 
     counts = ledger.sql("select distinct trial_count, left_out_count from check_studies")
     assert counts.rows() == [(0, 2)]
+
+
+def test_commits_meet_in_a_round_unless_they_have_other_numbers_of_tasks(ledger, tmp_path):
+    for commit, tasks in (("c1", "ab"), ("c2", "ab"), ("c3", "abc")):
+        results = [result(task, True) for task in tasks]
+        write_run(tmp_path / "results" / commit, results, corpus_revision=commit)
+
+    ledger.ingest(tmp_path / "results")
+
+    assert ledger.sql("select round_id, count(*) from lanes group by all order by all").rows() == [
+        ("nixbench-2-tasks", 2),
+        ("nixbench-3-tasks", 1),
+    ]
+
+
+def test_a_study_without_runs_or_observations_states_what_is_missing(tmp_path):
+    trials = [{"run_id": name, "task_count": 2, "score": 100} for name in "12"]
+    write(tmp_path / "studies/s/summary.json", {"study_id": "s", "trials": trials})
+    (tmp_path / "1").mkdir()
+
+    (study,) = find(tmp_path / "studies/s", Given())
+
+    assert (study.totals.attempt_count, study.totals.mean_score) == (2, 50)
+
+
+def test_what_lies_deep_in_a_run_is_counted_as_left_out(tmp_path):
+    write_run(tmp_path / "1", [result("a", True)])
+    write(tmp_path / "1/a/work/build/out.json", {})
+
+    left_out = [each.origin for each in find(tmp_path / "1", Given()) if isinstance(each, LeftOut)]
+
+    assert left_out == [str(tmp_path / "1/a/work/build/out.json")]

@@ -2,17 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import unquote
 
 from ingest import events
+from ingest.configurations import is_labelled
+from ingest.formats.nixbench.faults import exit_code, fault, is_agents
 from ingest.formats.nixbench.folders import RESULT, SUMMARY
-from ingest.parsing import as_text, object_at, objects_at, parse_object
+from ingest.formats.nixbench.setups import Json, Setup, first_command, own_arm
+from ingest.parsing import object_at, objects_at, parse_object
 from ingest.positions import numbered
-from ingest.records import Document, TaskValidated
+from ingest.records import AttemptSeen, Document, TaskValidated
 from ingest.source import Piece
 from ingest.validation import Reading, leniently
+
+RUN_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{8}")
+
+
+@dataclass(frozen=True)
+class Lane:
+    """A run, as one file tells of it."""
+
+    run_id: str
+    lane_id: str
+    labels: Mapping[str, Any]
+    is_summarised: bool = False
 
 
 def read(content: bytes, piece: Piece) -> Iterator[Reading]:
@@ -22,39 +40,51 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     document = parse_object(content) if is_summary or is_result else {}
     yield 1, Document()
 
-    if is_result:
-        yield from attempts([(1, "the result", document)], labels["lane_id"], labels)
-    elif is_summary and path.parts[0] == "runs":
-        listed = numbered(document, content, "tasks", "task_id")
-        unseen = [item for item in listed if item[2].get("task_id") not in labels["has_files"]]
-        yield from attempts(unseen, labels["lane_id"], labels)
-    elif is_summary:
+    if path.parts[0] == "studies":
         trials = objects_at(document, "attempts") + objects_at(document, "trials")
-        for run_id, trial in {
-            str(t.get("run_id")): t for t in trials if t.get("observations")
-        }.items():
-            if run_id not in labels["has_files"]:
-                observed = [
-                    (1, f"run {run_id}", item) for item in objects_at(trial, "observations")
-                ]
-                yield from attempts(observed, run_id, labels)
+        runs = {str(t.get("run_id")): t for t in trials if t.get("observations")}
+        for run_id in (run_id for run_id in runs if run_id not in labels["has_files"]):
+            lane, observed = Lane(run_id, run_id, labels), objects_at(runs[run_id], "observations")
+            yield from configured(lane, document)
+            yield from attempts([(1, f"run {run_id}", item) for item in observed], lane)
+    elif document:
+        lane = Lane(unquote(path.parts[1]), labels["lane_id"], labels, is_summary)
+        listed = [(1, "the result", document)]
+        if is_summary:
+            listed = list(numbered(document, content, "tasks", "task_id"))
+        if any(is_agents(result) for _, _, result in listed):
+            yield from configured(lane, document if is_summary else {})
+        yield from attempts([item for item in listed if is_news(item[2], lane)], lane)
 
 
-def attempts(
-    results: list[tuple[int, str, dict[str, Any]]], lane_id: str, labels: Mapping[str, Any]
-) -> Iterator[Reading]:
+def is_news(result: Json, lane: Lane) -> bool:
+    """A summary repeats a result that has its own file only where it judges it otherwise."""
+    has_file = result.get("task_id") in lane.labels.get("has_files", ())
+    return not has_file or fault(result, True) != fault(result, False)
+
+
+def configured(lane: Lane, summary: Json) -> Iterator[Reading]:
+    """Release f832083 stored no label `setup`, so there only a summary tells."""
+    labels, metadata = lane.labels, object_at(summary, "metadata")
+    if "setup" in labels or metadata:
+        command = first_command(summary)
+        setup = Setup(**labels["setup"]) if "setup" in labels else Setup.of(metadata, command)
+        own = own_arm(metadata, command if labels.get("has_files") else None)
+        yield from setup.of_lane(lane.lane_id, labels["arm"], is_labelled(labels, own))
+
+
+def attempts(results: list[tuple[int, str, Json]], lane: Lane) -> Iterator[Reading]:
+    labels = lane.labels
     if results:
         yield from leniently(events.RoundOpened, 1, "the run", design=labels["design"])
-    if any(result.get("solution_mode", "agent") == "agent" for _, _, result in results):
-        named = {"lane_id": lane_id, "arm": labels["arm"], "model": labels.get("model")}
+    if any(is_agents(result) for _, _, result in results):
+        named = {"lane_id": lane.lane_id, "arm": labels["arm"], "model": labels.get("model")}
         yield from leniently(events.LaneAssigned, 1, "the run", **named)
     for line_no, place, result in results:
-        yield from attempt(result, line_no, place, lane_id, labels)
+        yield from attempt(result, line_no, place, lane)
 
 
-def attempt(
-    result: dict[str, Any], line_no: int, place: str, lane_id: str, labels: Mapping[str, Any]
-) -> Iterator[Reading]:
+def attempt(result: Json, line_no: int, place: str, lane: Lane) -> Iterator[Reading]:
     task_id, agent = result.get("task_id"), object_at(result, "agent")
     yield from leniently(
         events.TaskDefined,
@@ -66,18 +96,28 @@ def attempt(
         payload_digest=result.get("task_digest"),
         is_real_build=result.get("real_build"),
     )
+    reason = fault(result, lane.is_summarised)
     verdict = {
-        "task_id": task_id,
-        "passed": result.get("passed"),
-        "score": result.get("score"),
-        "max_score": result.get("max_score"),
-        "invalid_reason": "unpublished" if labels.get("is_unpublished") else invalid_reason(result),
+        **{key: result.get(key) for key in ("task_id", "passed", "score", "max_score")},
+        "invalid_reason": "unpublished" if lane.labels.get("is_unpublished") else reason,
     }
-    if (solution := result.get("solution_mode", "agent")) != "agent":
+    if not is_agents(result):
+        solution = result["solution_mode"]
         yield from leniently(TaskValidated, line_no, place, solution=solution, **verdict)
         return
+    yield from leniently(
+        AttemptSeen,
+        line_no,
+        place,
+        lane_id=lane.lane_id,
+        task_id=task_id,
+        attempt_key=f"nixbench/{run_of(result) or lane.run_id}/{task_id}",
+        edition="2" if reason != fault(result, False) else "1",
+        task_digest=result.get("task_digest"),
+        ending="crashed" if exit_code(result) and not reason else None,
+    )
     timing = {
-        "lane_id": lane_id,
+        "lane_id": lane.lane_id,
         "timed_out": agent.get("timed_out", result.get("agent_timeout")),
         "agent_seconds": agent.get("duration_seconds", result.get("agent_duration_seconds")),
     }
@@ -94,12 +134,7 @@ def attempt(
     yield from leniently(events.LaneFinished, line_no, place, task_id=task_id, **timing, **ending)
 
 
-def invalid_reason(result: dict[str, Any]) -> str | None:
-    if "measurement_status" in result:
-        stated = result.get("invalid_reason") or result.get("infrastructure_events")
-        return None if result["measurement_status"] == "valid" else as_text(stated) or "invalid"
-    # The older form scores a broken evaluator as the agent's failure. It is not.
-    check = object_at(result, "check")
-    if check.get("timed_out"):
-        return "evaluator-timeout"
-    return None if check.get("returncode", 0) in (0, 1) else "evaluator-error"
+def run_of(result: Json) -> str | None:
+    """The run's id in the path that it wrote to, which outlasts a renaming of its folder."""
+    name = PurePosixPath(str(result.get("result_dir"))).parent.name
+    return name if RUN_ID.fullmatch(name) else None
