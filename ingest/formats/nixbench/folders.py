@@ -77,7 +77,7 @@ def run(folder: Path, summary: Json, command: str | None, given: Given) -> Itera
         labels["is_unpublished"] = True
     round_id, former_round_id = rounds_of(metadata, len(objects_at(model, "tasks")), given)
     whole = Run(f"runs/{quote(run_id, safe='')}", {"arm": arm, "lane_id": run_id})
-    setup = {"setup": asdict(Setup.of(metadata, command or first_command(summary)))}
+    setup = {"setup": asdict(Setup.of(arm, metadata, command or first_command(summary)))}
     totals = run_totals(str(folder), summary)
     notes = []
     if model and model is not summary:

@@ -68,9 +68,9 @@ def configured(lane: Lane, summary: Json) -> Iterator[Reading]:
     labels, metadata = lane.labels, object_at(summary, "metadata")
     if "setup" in labels or metadata:
         command = first_command(summary)
-        setup = Setup(**labels["setup"]) if "setup" in labels else Setup.of(metadata, command)
         own = own_arm(metadata, command if labels.get("has_files") else None)
-        yield from setup.of_lane(lane.lane_id, labels["arm"], is_labelled(labels, own))
+        setup = Setup(**labels["setup"]) if "setup" in labels else Setup.of(own, metadata, command)
+        yield from setup.of_lane(lane.lane_id, is_labelled(labels, setup.name))
 
 
 def attempts(results: list[tuple[int, str, Json]], lane: Lane) -> Iterator[Reading]:

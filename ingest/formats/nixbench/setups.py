@@ -37,12 +37,13 @@ UNSTATED = ("unknown", "unverified", "default", "nixbench", "legacy-incomplete")
 class Setup:
     """A run's configuration. A result does not state it, so it is stored as a label."""
 
+    name: str
     settings: Sequence[str]
     is_named: bool
     """Its author named the arm. In the older form a series is such a name."""
 
     @classmethod
-    def of(cls, metadata: Json, command: str | None) -> Setup:
+    def of(cls, name: str, metadata: Json, command: str | None) -> Setup:
         from ingest.masking import mask
 
         protocol = object_at(metadata, "protocol")
@@ -55,12 +56,12 @@ class Setup:
             settings["configuration"] = metadata.get("configuration_id")
         known = {key: value for key, value in settings.items() if value not in UNSTATED}
         is_series = stated(metadata, "series") and not stated(metadata, "configuration_id")
-        return cls(Configuration.of("", known).settings, bool(stated(metadata, "arm") or is_series))
+        is_named = bool(stated(metadata, "arm") or is_series)
+        return cls(name, Configuration.of(name, known).settings, is_named)
 
-    def of_lane(self, lane_id: str, arm: str, is_labelled: bool) -> Iterator[Reading]:
-        is_labelled = is_labelled or self.is_named
-        configuration = Configuration("" if is_labelled else arm, tuple(self.settings))
-        return configuration.of_lane(lane_id, is_labelled)
+    def of_lane(self, lane_id: str, is_labelled: bool) -> Iterator[Reading]:
+        configuration = Configuration(self.name, tuple(self.settings))
+        return configuration.of_lane(lane_id, is_labelled or self.is_named)
 
 
 def stated(metadata: Mapping[str, Any], *keys: str) -> str | None:
