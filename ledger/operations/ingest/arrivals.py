@@ -70,8 +70,12 @@ def is_prefix(file: Arrived, held: Held, holdings: Holdings) -> bool:
     from ingest.masking import mask
 
     storable = without_repeats(file, held, holdings) or file.content
-    forms = (storable, mask(storable)[0])
-    return any(content.startswith(forms) for content in holdings.contents(held))
+    masked, count = mask(storable)
+    # An earlier release masked fewer kinds of credential in what it stored.
+    return any(
+        content.startswith((storable, masked)) or (count and mask(content)[0].startswith(masked))
+        for content in holdings.contents(held)
+    )
 
 
 def without_repeats(file: Arrived, held: Held, holdings: Holdings) -> bytes:
