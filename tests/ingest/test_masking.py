@@ -1,13 +1,17 @@
 """Every credential here is fake, and assembled at run time so that no scanner takes it for real."""
 
 import json
+import shutil
 import time
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ingest.credentials import RULES
 from ingest.masking import mask
+from tests.conftest import ROOT
 
 
 def noise(length):
@@ -31,6 +35,16 @@ TOKENS = [
     ("npm", "npm" + "_" + noise(36)),
     ("pypi", "pypi" + "-AgE" + noise(90)),
     ("jwt", JWT),
+    ("aws-session", "IQoJ" + "b3JpZ2luX2Vj" + noise(70) + "//+" + noise(200) + "=="),
+    ("aws-session", "FwoG" + "ZXIvYXdzE" + noise(200)),
+    ("google-oauth", "ya" + "29." + noise(60) + "_-" + noise(60)),
+    ("google-oauth", "ya" + "29.c." + noise(160)),
+    ("google-oauth", "1/" + "/0g" + noise(40) + "-" + noise(55)),
+    ("google-oauth", "GOC" + "SPX-" + noise(28)),
+    ("openrouter", "sk-" + "or-v1-" + "3f9a" * 16),
+    ("groq", "gsk" + "_" + noise(52)),
+    ("xai", "xai" + "-" + noise(80)),
+    ("deepseek", "sk-" + "3f9a" * 8),
 ]
 LABELLED = [
     ("aws-secret-key", "AWS_SECRET_ACCESS_KEY={}", noise(20) + "/+" + noise(18)),
@@ -39,6 +53,18 @@ LABELLED = [
     ("bearer", '"authorization": "bearer {}"', noise(30)),
     ("url-password", "postgres://app:{}@db.invalid:5432/app", "p%40ss@w0rd!"),
     ("url-password", "redis://:{}@cache.invalid", noise(8)),
+    *(
+        ("url-password", "mysql://app:{}@db.invalid/app?owner=me@team.invalid", password)
+        for password in (
+            *("hun#ter2", "a?b,c;d", "ab/cd+ef==", "P@ss#w0rd", "it's[9]|<x>{y}", "$3cret!"),
+            *("#1secret", "*star*9", "2024#go", "a@b=c;d<e", "na\u00efve"),
+        )
+    ),
+    ("aws-session", "AWS_SESSION_TOKEN={}", noise(90) + "/+" + noise(90) + "="),
+    ("aws-session", "&X-Amz-Security-Token={}&X-Amz-Date=1", noise(90) + "%2F" + noise(9) + "%3D"),
+    ("bearer", "headers.set(name, 'Bearer {}')", noise(9) + "-" + noise(9) + "_" + noise(9)),
+    ("bearer", "sent bearer {} to it", "0b9f6c1e-52d4-4c7a-9e31-7d2a8f40b6c5"),
+    ("bearer", '"bearer_token": "{}"', "abc123def456ghi789jkl012"),
 ]
 BEGIN, END = (f"-----{word} RSA PRIVATE" + " KEY-----" for word in ("BEGIN", "END"))
 KEY_LINES = [BEGIN, noise(64), "n/" + noise(62), noise(6) + "==", END]
@@ -71,6 +97,7 @@ def test_each_credential_counts_once():
     text = f"Authorization: Bearer {JWT}\nhttps://ci:{GITHUB}@git.invalid\n{KEY}"
 
     assert mask(text.encode())[1] == 3
+    assert mask(b"pg://app:P@ss#w0rd@db.invalid")[1] == 1
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -131,6 +158,18 @@ def test_masking_json_is_masking_the_text_inside_it(secret):
         f"if line == '{BEGIN}':",
         json.dumps("\n" + "pm_" + noise(36)),
         json.dumps({"secret_access_key": 10**39}),
+        json.dumps({"session_token": 10**70, "bearer_token": 1.2345678901234567e300}),
+        "Bearer authentication/authorization, as in bearer token-based-auth-rfc6750.html",
+        "Bearer YOUR_OAUTH2_ACCESS_TOKEN; bearerToken = readOauth2TokenFromEnvironment()",
+        '["bearer", "0b9f6c1e-52d4-4c7a-9e31-7d2a8f40b6c5"]',
+        "http://localhost:3000/login?email=me@team.invalid http://app:80,me@team.invalid",
+        "http://localhost:${port}/users/me@team.invalid http://host:PORT/pkg@1.2",
+        "http://localhost:$P/a@b http://localhost:{p}/a@b file://C:/Users/me@work",
+        "pg://app:<password>@db pg://app:{password}@db pg://app:%s@db pg://app:[PASSWORD]@db",
+        "'pg://app:'+password+'@db' ['http://a:b','me@team.invalid'] pg://app:#{password}@db",
+        "task-" + "3f9a" * 8,
+        "xai-grok-4-fast-reasoning xai-" + "3f9a" * 16,
+        "blob/1/" + "/0" + noise(50) + "+" + noise(50),
     ],
     ids=lambda text: text[:24],
 )
@@ -158,6 +197,31 @@ def test_masking_twice_changes_nothing(text):
     assert mask(once) == (once, 0)
 
 
+@given(texts, st.integers(0, len(RULES)))
+def test_what_fewer_rules_masked_is_masked_to_the_same_bytes(text, known):
+    with patch("ingest.masking.RULES", RULES[:known]):
+        earlier = masked(text)
+
+    assert masked(earlier) == masked(text)
+
+
+def test_a_stream_that_fewer_rules_masked_is_still_recognised(ledger, tmp_path):
+    notes = f"{GITHUB} gsk" + f"_{noise(52)}"
+    lines = [json.dumps({"type": "finding", "notes": notes, "n": n}) + "\n" for n in range(3)]
+    folder = shutil.copytree(ROOT / "data/rounds/sample-02", tmp_path / "round")
+    (stream := folder / "event-streams/tool-1.jsonl").parent.mkdir(exist_ok=True)
+
+    def arrival(count):
+        stream.write_text("".join(lines[:count]))
+        summary = ledger.ingest(folder)
+        return [s for s, n in summary.counts.items() if n and s != "unchanged"], summary.masked
+
+    with patch("ingest.masking.RULES", [rule for rule in RULES if rule.kind == "github"]):
+        assert arrival(2) == (["new"], 2)
+
+    assert [arrival(count) for count in (2, 1, 3)] == [([], 0), (["stale"], 0), (["grown"], 2)]
+
+
 @given(texts)
 def test_masking_never_adds_or_removes_a_line(text):
     assert masked(text).count("\n") == text.count("\n")
@@ -170,7 +234,20 @@ def test_json_stays_valid_at_both_levels_of_quoting(strings):
 
 
 @pytest.mark.parametrize(
-    "unit", ["-eyJ", "sk-", "://a:", "a:", "\\", " ", "1", BEGIN + "\n", "Authorization: Bearer "]
+    "unit",
+    [
+        "-eyJ",
+        "sk-",
+        "@a",
+        "bearer ",
+        "://a:",
+        "a:",
+        "\\",
+        " ",
+        "1",
+        BEGIN + "\n",
+        "Authorization: Bearer ",
+    ],
 )
 @pytest.mark.parametrize("lead", ["://a:b", BEGIN])
 def test_near_misses_take_linear_time(lead, unit):
