@@ -4,7 +4,9 @@ import shutil
 import pytest
 
 from ingest import limits
+from ingest.formats.inspect import read
 from ingest.formats.inspect.archives import Archive, masked
+from ingest.source import Piece
 from tests.ingest.inspect_logs import call, header, sample, scores, write_eval
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -147,3 +149,18 @@ def test_masking_keeps_a_clean_archive_and_drops_a_shadowed_credential(tmp_path)
 
     assert masked(clean)[0] is clean
     assert [TOKEN.encode() in archive.read(entry) for entry in archive.entries] == [False, False]
+
+
+@pytest.mark.parametrize(
+    ("stored", "arm", "is_labelled"),
+    [("lab/m+batch=true", "lab/m", False), ("ours", "ours", True)],
+)
+def test_an_older_releases_label_is_the_operators_unless_derived(stored, arm, is_labelled):
+    log = header(model_generate_config={"batch": True}) | {"samples": [sample("a")]}
+    labels = {"arm": stored, "design": "independent", "lane_id": "l"}
+    piece = Piece("inspect", "inspect/log1", labels, json.dumps(log).encode(), None)
+
+    events = {event.event_type: event for _, event in read(piece.content, piece)}
+
+    assert events["lane_assigned"].arm == arm
+    assert events["lane_configured"].is_labelled == is_labelled

@@ -16,12 +16,12 @@ def totals_of(origin: str, scoring: Scoring) -> Totals | None:
     header = scoring.header
     if not (results := object_at(header, "results")):
         return None
-    planned = results.get("total_samples")
+    planned = whole([results], "total_samples")
     mean, method = stated_score(scoring)
     spent = usage(object_at(header, "stats"))
     return Totals(
         origin,
-        attempt_count=planned - len(stopped_early(header)) if isinstance(planned, int) else None,
+        attempt_count=planned and planned - len(stopped_early(header)),
         mean_score=mean,
         input_tokens=whole(spent, "input_tokens"),
         output_tokens=whole(spent, "output_tokens"),
@@ -35,9 +35,8 @@ def stated_score(scoring: Scoring) -> tuple[float | None, str | None]:
     headline = object_at(scoring.header, "results", "headline")
     results = sorted(scoring.results(), key=lambda r: r.get("reducer") != headline.get("reducer"))
     metrics = object_at(results[0], "metrics") if results else {}
-    name = next(
-        (name for name in (headline.get("metric"), *MEANS, *metrics) if name in metrics), ""
-    )
+    preferred = (str(headline.get("metric")), *MEANS, *metrics)
+    name = next((name for name in preferred if name in metrics), "")
     if (value := as_number(object_at(metrics, name).get("value"))) is None:
         return None, None
     epochs = epochs_of(scoring.header)
@@ -45,12 +44,11 @@ def stated_score(scoring: Scoring) -> tuple[float | None, str | None]:
         return value, f"its metric {name}"
     if (reducer := results[0].get("reducer") or "mean") != "mean":
         return value, f"the {reducer} of each sample's {epochs} epochs"
-    is_uneven = epochs > 1 and len(scoring.values) != epochs * (
-        results[0].get("scored_samples") or 0
-    )
+    scored = results[0].get("scored_samples")
+    is_uneven = epochs > 1 and len(scoring.values) / epochs != scored
     return value, "a mean that weighs samples, not attempts, equally" if is_uneven else None
 
 
-def whole(spent: list[Json], key: str) -> int | None:
-    count = as_number(total(spent, key))
+def whole(records: list[Json], key: str) -> int | None:
+    count = as_number(total(records, key))
     return None if count is None else int(count)

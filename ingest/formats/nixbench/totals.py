@@ -29,6 +29,6 @@ def study_totals(origin: str, summary: Json, beside: Collection[str]) -> Totals 
 def summed(
     origin: str, count: float | None, score: float | None, method: str | None = None
 ) -> Totals | None:
-    if not count or not isinstance(count, int):
+    if not count or not float(count).is_integer():
         return None
-    return Totals(origin, count, None if score is None else score / count, method=method)
+    return Totals(origin, int(count), None if score is None else score / count, method=method)
