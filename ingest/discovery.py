@@ -34,9 +34,9 @@ def stamped(item: Source | Refusal, given: Given) -> Source | Refusal:
     if not isinstance(item, Source):
         return item
     labels: dict[str, Any] = {"is_distinct": True} if given.distinct else {}
-    if item.run:
-        labels["given"] = sorted({*given.labels(), *(["arm"] if given.arm_from else [])})
-    return replace(item, labels={**item.labels, **labels}) if labels else item
+    flags = {**given.labels(), "arm": given.arm or given.arm_from, "design": given.design}
+    named = [key for key, value in flags.items() if value]
+    return replace(item, labels={**item.labels, **labels}, given=named) if labels or named else item
 
 
 def under(path: Path, given: Given) -> list[Source | Refusal]:

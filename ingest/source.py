@@ -56,7 +56,14 @@ class Run:
     family: str | None = None
     """A folder above `place`. A new run takes the arm that the operator gave its like there."""
     series: str | None = None
-    """If set, its lane is the first ARM-SERIES-N that has no attempt at its task yet."""
+    """If set, it is one attempt, and its lane is the first ARM-SERIES-N that is free for its task.
+
+    If empty, it has a lane of its own, and is numbered only within a lane that the operator names.
+    """
+    earlier_labels: Mapping[str, str] = field(default_factory=dict)
+    """Its own labels while it was still running."""
+    key: str | None = None
+    """Its id, if other runs may have the same place."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +120,8 @@ class Source:
     results: Collection[Stated] = ()
     """Those of a loose source. They tell a correction from another file of the same name."""
     run: Run | None = None
+    given: Collection[str] = ()
+    """The labels that the operator gave it in this ingest."""
     former_round_id: str | None = None
     """The round that release f832083 gave it. It goes there, in a ledger that has that round."""
     edition: str = ""
@@ -152,7 +161,13 @@ class Skipped(Refusal):
 
 @dataclass(frozen=True)
 class LeftOut(Skipped):
-    """A file of a run that is no record of it, such as a build artifact. These are only counted."""
+    """A file of a run that is no record of it, such as a build artifact. These are only counted.
+
+    `cause` names its kind, in the plural.
+    """
+
+    count: int = 1
+    """The files in it, if it is a folder."""
 
 
 Found = Source | Refusal | Path

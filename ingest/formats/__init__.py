@@ -78,6 +78,7 @@ FORMATS = {
         Format("protocol_document", "protocol.documents", expects_streams=True),
         Format("table", names_its_lanes=True, may_shrink=True, may_coincide=True),
         Format("protocol_stream", "protocol.streams", is_lane_stream=True, expects_streams=True),
+        Format("kept"),
         Format("correction", is_correction=True),
     )
 }

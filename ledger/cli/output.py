@@ -64,7 +64,7 @@ def show(found: Answer, form: str, out: Path | None = None) -> None:
 def announce(ledger: Ledger, summary: IngestSummary) -> None:
     if summary.created:
         say(f"Created a ledger at {ledger.path}")
-    for messages in (summary.warnings, summary.problems):
+    for messages in (summary.changes, summary.warnings, summary.problems):
         for message in messages[:PROBLEMS_SHOWN]:
             say(message)
         if len(messages) > PROBLEMS_SHOWN:
@@ -83,6 +83,14 @@ def describe(summary: IngestSummary) -> str:
         f"Appended {plural(summary.appended, 'event')} for {where}.",
         f"Files: {', '.join(files) or 'none'}. Not understood: {summary.not_understood:,}.",
     ]
+    if summary.attempt_count:
+        arms = f" ({text.visible(', '.join(summary.arms))})" if 0 < len(summary.arms) <= 4 else ""
+        tasks = f", {plural(summary.task_count, 'task')}" if summary.task_count else ""
+        counted = f"{plural(summary.attempt_count, 'attempt')}: {plural(len(summary.arms), 'arm')}"
+        lines.insert(0, f"Read {counted}{arms}{tasks}, {plural(len(rounds), 'round')}.")
+    if summary.left_out:
+        kinds = "; ".join(f"{kind}: {count:,}" for kind, count in summary.left_out.items())
+        lines.append(f"Left out {plural(sum(summary.left_out.values()), 'file')} ({kinds}).")
     if summary.commit:
         lines.append(f"The ledger is at commit {summary.commit}, head {summary.head}")
     return "\n".join(lines)

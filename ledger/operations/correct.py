@@ -13,8 +13,8 @@ from ledger.engine.opening import RETRACTIONS, open_session
 from ledger.engine.session import Session
 from ledger.errors import NotFoundError, UsageError
 from ledger.names import require
+from ledger.operations.ingest.account import summarise
 from ledger.operations.ingest.append import append
-from ledger.operations.ingest.paths import summarise
 from ledger.reports.ingest_summary import IngestSummary
 from ledger.store.chain import sha256
 from ledger.store.snapshot import Snapshot

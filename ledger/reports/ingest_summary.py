@@ -33,6 +33,14 @@ class IngestSummary:
     created: bool
     """The ledger did not exist before."""
     _files: list[tuple[str | None, str, str]] = field(repr=False)
+    attempt_count: int = 0
+    """The attempts in the files that were stored."""
+    arms: list[str] = field(default_factory=list)
+    task_count: int = 0
+    changes: list[str] = field(default_factory=list)
+    """What was replaced, moved or renamed."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """Files of a run that were not stored, such as build artifacts, by kind."""
 
     @property
     def ok(self) -> bool:

@@ -85,7 +85,7 @@ def run(folder: Path, summary: Json, command: str | None, given: Given) -> Itera
     for path in files.walk(folder):
         inside = path.relative_to(folder)
         if path.is_symlink() or len(inside.parts) > 3:
-            yield LeftOut(str(path), "is a link, or lies deeper than a run's own files")
+            yield LeftOut(str(path), "links, and files below a run's own")
             continue
         place = f"{whole.place}/{inside.as_posix()}"
         own = labels | setup if path.name in (SUMMARY, RESULT) else labels

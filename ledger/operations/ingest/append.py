@@ -46,7 +46,7 @@ def append(
     keep_secrets: bool = False,
     progress: Progress | None = None,
 ) -> Appended:
-    round_ids = {source.round_id for source in sources}
+    round_ids = {each for source in sources for each in (source.round_id, source.former_round_id)}
     for attempt in range(ATTEMPTS):
         try:
             with (

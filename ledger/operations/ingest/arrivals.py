@@ -1,17 +1,17 @@
-"""Decide what a file's arrival means, given what the ledger holds."""
+"""Decide what a file's arrival means, given what the ledger holds at its place."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import count
-from pathlib import PurePosixPath
 from typing import Literal
 
 from ingest.formats import traits_of
 from ingest.source import Source
 from ledger.operations.ingest.holdings import Held, Holdings
 from ledger.store.chain import Arrival, sha256
+
+Status = Arrival | Literal["unchanged", "stale"]
 
 
 @dataclass(frozen=True)
@@ -23,29 +23,39 @@ class Arrived:
 
 @dataclass(frozen=True)
 class Decision:
-    status: Arrival | Literal["unchanged", "stale"]
+    status: Status
     path: str
     held: Held | None = None
 
 
-def decide(file: Arrived, holdings: Holdings, revise: bool) -> Decision:
-    path = place_of(file, holdings)
+def decide(file: Arrived, path: str, holdings: Holdings, revise: bool) -> Decision:
     held = holdings.sources[file.source.round_id].get(path)
     if held is None:
         return Decision("new", path)
-    if held.current.digest == file.digest:
-        # Flags that were forgotten the first time make the same bytes say something else.
-        says_more = not file.source.labels.items() <= held.current.labels.items()
-        return Decision("reverted" if says_more else "unchanged", path, held)
-    if held.current.stored_digest == file.digest and not held.current.follows:
-        return Decision("unchanged", path, held)  # The masked copy that `export` writes.
-    if not revise and (held.knows(file.digest) or is_prefix(file, held, holdings)):
-        return Decision("stale", path, held)
+    return Decision(status_of(file, held, holdings, revise), path, held)
+
+
+def status_of(file: Arrived, held: Held, holdings: Holdings, revise: bool) -> Status:
+    # Flags that were forgotten the first time make the same bytes say something else.
+    says_more = not file.source.labels.items() <= held.current.labels.items()
+    # `export` writes the masked copy.
+    is_masked_copy = held.current.stored_digest == file.digest and not held.current.follows
+    is_held = held.current.digest == file.digest or is_masked_copy
+    if is_held and not (says_more or revise):
+        return "unchanged"
+    last, best = holdings.editions(held) if file.source.run else ("", "")
+    if file.source.edition < best:
+        return "reverted" if revise else "stale"
+    if is_held:
+        return "reverted" if says_more else "unchanged"
+    is_later = "" < last < file.source.edition
+    if not (revise or is_later) and (held.knows(file.digest) or is_prefix(file, held, holdings)):
+        return "stale"
     if extends(file, held):
         # A transcript is kept as a plain document until enough of it is there to recognise.
         is_read_afresh = held.current.reader != file.source.reader or was_cut_in_a_line(file, held)
-        return Decision("completed" if is_read_afresh else "grown", path, held)
-    return Decision("reverted" if held.knows(file.digest) else "revised", path, held)
+        return "completed" if is_read_afresh else "grown"
+    return "reverted" if held.knows(file.digest) else "revised"
 
 
 def extends(file: Arrived, held: Held) -> bool:
@@ -91,37 +101,3 @@ def without_repeats(file: Arrived, held: Held, holdings: Holdings) -> bytes:
         if event_id:
             taken.add(event_id)
     return b"".join(kept)
-
-
-def place_of(file: Arrived, holdings: Holdings) -> str:
-    """Which source a file is. One from outside a round folder may have any name."""
-    source = file.source
-    if not source.is_loose:
-        return source.path
-    in_round = holdings.sources[source.round_id]
-    for path, held in in_round.items():
-        if held.current.lanes is None or not is_same_run(file, held):
-            continue
-        if held.knows(file.digest) or extends(file, held) or is_prefix(file, held, holdings):
-            return path
-    name = PurePosixPath(source.path)
-    for number in count(1):
-        path = str(name.with_stem(f"{name.stem}~{number}")) if number > 1 else source.path
-        if path not in in_round or shares_lanes(source, in_round[path]):
-            break
-    return path
-
-
-def is_same_run(file: Arrived, held: Held) -> bool:
-    """Equal bytes are two runs if the operator says that they belong to two lanes or tasks."""
-    given, stored = file.source.labels, held.current.labels
-    keys = given.keys() & stored.keys() & {"lane_id", "task_id"}
-    if traits_of(file.source.reader).may_coincide and file.source.path != held.current.path:
-        keys |= given.keys() & stored.keys() & {"arm"}
-    return all(given[key] == stored[key] for key in keys)
-
-
-def shares_lanes(source: Source, held: Held) -> bool:
-    """A namesake about other lanes is another file, as with one events.jsonl for each lane."""
-    lanes = held.current.lanes
-    return lanes is not None and (not lanes or not set(lanes).isdisjoint(source.lanes))

@@ -6,12 +6,16 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ingest.formats import traits_of
+from ingest.source import Stated
 from ledger.engine.session import Session
 from ledger.store.chain import Entry
 from queries.literals import literal, one_of
+
+SCORERS = {"check_result": "check", "task_result": "self", "adjudication": "judge"}
 
 
 @dataclass
@@ -21,6 +25,10 @@ class Held:
     entries: list[Entry] = field(default_factory=list)
     pending: list[Callable[[], bytes]] = field(default_factory=list)
     """The content of those that are part of the commit being written."""
+    results: Collection[Stated] | None = None
+    """Those of its latest revision, once they are known."""
+    edition: str | None = None
+    """That of its latest revision, if it is part of the commit being written."""
 
     @property
     def current(self) -> Entry:
@@ -42,6 +50,12 @@ class Holdings:
         ):
             self.add(Entry(**json.loads(record)))
 
+    def had_round(self, round_id: str | None) -> bool:
+        """Before the commit being written."""
+        return any(
+            len(held.entries) > len(held.pending) for held in self.sources[round_id].values()
+        )
+
     def add(self, entry: Entry) -> Held:
         held = self.sources[entry.round_id].setdefault(entry.path, Held())
         held.entries.append(entry)
@@ -60,6 +74,36 @@ class Holdings:
                 f"and revision = {revision} and raw is not null order by seq"
             )
             yield b"".join(raw for (raw,) in rows)
+
+    def results(self, held: Held) -> Collection[Stated]:
+        if held.results is None:
+            rows = self._ask(
+                f"select arm, lane_id, task_id, kind from stored_facts where "
+                f"{self._place(held.current)} and revision = {held.current.revision} "
+                f"and {one_of('kind', [*SCORERS, 'lane_assigned'])}"
+            )
+            arms = {lane_id: arm for arm, lane_id, _, _ in rows if arm}
+            held.results = {
+                Stated(arms.get(lane_id), lane_id, task_id, SCORERS[kind])
+                for _, lane_id, task_id, kind in rows
+                if kind in SCORERS
+            }
+        return held.results
+
+    def editions(self, held: Held) -> tuple[str, str]:
+        """That of the revision that came last, and that of the one that counts."""
+        if held.edition is not None:
+            return held.edition, held.edition
+        return self._editions.get((held.current.round_id, held.current.path), ("", ""))
+
+    @cached_property
+    def _editions(self) -> dict[tuple[str | None, str], tuple[str, str]]:
+        rows = self._ask(
+            "select round_id, source_path, arg_max(edition, seq), "
+            "coalesce(max(edition) filter (where is_current), '') "
+            "from arrivals where edition is not null group by all"
+        )
+        return {(round_id, path): (last, best) for round_id, path, last, best in rows}
 
     def owners_of_ids(self, round_id: str | None) -> dict[str, str]:
         """The source that holds each event id of a round. The caller keeps it up to date."""

@@ -13,8 +13,9 @@ from threading import Event
 from ingest import discovery, unfinished
 from ingest.source import Given, Refusal, Source
 from ledger.errors import UsageError
+from ledger.operations.ingest.account import account_for
 from ledger.operations.ingest.append import append
-from ledger.operations.ingest.paths import account_for, require_names
+from ledger.operations.ingest.paths import require_names
 from ledger.reports.ingest_summary import IngestSummary
 from ledger.store.location import Location
 

@@ -1,0 +1,85 @@
+"""Sort the files of a Harbor trial or job: those that are read, kept, or left out."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ingest import files, limits
+from ingest.formats import transcripts
+from ingest.formats.harbor.endings import OWN_LOGS
+from ingest.source import LeftOut, Source, UnusableError
+
+CACHES = {"node_modules", "__pycache__", "cache", "plugins", "skills"}
+CREDENTIALS = {"auth.json", "credentials.json"}
+
+
+def of_trial(
+    folder: Path, round_id: str, place: str, labels: dict[str, Any], has_ended: bool
+) -> Iterator[Source | LeftOut]:
+    """All but its result. Until it has ended, only the agent's logs: the rest is still changing."""
+    for path in listed(folder):
+        inside = PurePosixPath(path.relative_to(folder).as_posix())
+        own_place, part = f"{place}/{inside}", part_of(inside)
+        if path.is_dir():
+            count = sum(len(names) for _, _, names in os.walk(path))
+            yield LeftOut(str(path), "build artifacts and caches", count)
+        elif part == "agent" and path.match("trajectory*.json"):
+            # The first trajectory's totals may include those of the others.
+            own = labels | {"is_secondary": path.name != "trajectory.json"}
+            yield document(path, round_id, own_place, "atif", own)
+        elif (
+            part == "agent"
+            and not is_echo(path)
+            and (log := transcripts.source(path, round_id, own_place, labels))
+        ):
+            yield log
+        elif has_ended and inside != PurePosixPath("result.json"):
+            yield kept(path, round_id, own_place, labels)
+
+
+def listed(folder: Path) -> Iterator[Path]:
+    """Its files, and in place of their files the folders that hold no record of the run."""
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        path = Path(entry.path)
+        if entry.name.startswith(".") or entry.is_symlink():
+            continue
+        if entry.is_dir() and entry.name not in CACHES and folder.name != "artifacts":
+            yield from listed(path)
+        elif entry.is_dir() or entry.is_file():
+            yield path
+
+
+def part_of(inside: PurePosixPath) -> str:
+    """`agent`, `verifier` and so on, of the trial or of one of its steps."""
+    return inside.parts[2 if inside.parts[0] == "steps" and len(inside.parts) > 2 else 0]
+
+
+def is_echo(path: Path) -> bool:
+    """The agent's log is written by `tee`, so the output of Harbor's command repeats it."""
+    root = path.parent.parent
+    return path.match("command-*/stdout.txt") and any((root / log).is_file() for log in OWN_LOGS)
+
+
+def kept(path: Path, round_id: str, place: str, labels: dict[str, Any]) -> Source | LeftOut:
+    """Masking can vouch only for text."""
+    try:
+        with files.opened(path) as file:
+            is_text = b"\0" not in file.read(8192)
+    except UnusableError:
+        return LeftOut(str(path), "unreadable files")
+    if path.name in CREDENTIALS:
+        return LeftOut(str(path), "files of credentials")
+    if not is_text or path.suffix in (".gz", ".zst"):
+        return LeftOut(str(path), "images, archives and other binary files")
+    if path.stat().st_size > limits.DOCUMENT_BYTES:
+        return LeftOut(str(path), f"logs above {limits.describe(limits.DOCUMENT_BYTES)}")
+    return document(path, round_id, place, "kept", labels)
+
+
+def document(path: Path, round_id: str, place: str, reader: str, labels: dict[str, Any]) -> Source:
+    load = partial(files.read_document, path)
+    return Source(round_id, place, reader, str(path), load, labels=labels)

@@ -1,0 +1,13 @@
+"""Files of a run that are stored as they are and enter no figure, such as a check's log."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ingest.records import Document
+from ingest.source import Piece
+from ingest.validation import Reading
+
+
+def read(content: bytes, piece: Piece) -> Iterator[Reading]:
+    yield 1, Document()

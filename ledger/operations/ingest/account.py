@@ -1,0 +1,173 @@
+"""Account for every file of an ingest: what was stored, what it means, and what was left out."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ingest.formats import traits_of
+from ingest.formats.protocol.folders import OTHER_SCHEMA
+from ingest.source import LeftOut, Refusal, Skipped, Source
+from ledger.engine.opening import RETRACTIONS, open_session
+from ledger.engine.session import Session
+from ledger.operations.ingest import doubts, totals
+from ledger.operations.ingest.append import Appended
+from ledger.operations.ingest.changes import Changes, Place
+from ledger.operations.ingest.intake import Intake
+from ledger.reports.ingest_summary import IngestSummary
+from ledger.store.location import Location
+from ledger.store.snapshot import Snapshot
+
+STATUSES = ("new", "grown", "revised", "unchanged", "stale", "refused", "unusable")
+PLAIN_STATUS = {"completed": "grown", "reverted": "revised"}
+
+
+def account_for(
+    done: Appended, found: Sequence[Source | Refusal], location: Location
+) -> IngestSummary:
+    summary = summarise(done, [item for item in found if isinstance(item, Refusal)])
+    if done.draft:
+        note_unusable(summary, done, after := open_session(Snapshot(location)))
+        if says_more_than_lines(done.intake):
+            summary = with_attempts(summary, done, after)
+    if done.base and done.base.last.commit_no:
+        summary.warnings.extend(retraction_warnings(done.base, summary.rounds))
+    return summary
+
+
+def says_more_than_lines(intake: Intake) -> bool:
+    """A lane's stream that only grew changes no result, and `--watch` meets little else."""
+    readers = {source.reader for source in stored_by(intake).values()}
+    return bool(intake.replaced_by) or not all(traits_of(each).is_lane_stream for each in readers)
+
+
+def summarise(done: Appended, passed_over: Sequence[Refusal] = ()) -> IngestSummary:
+    intake, draft = done.intake, done.draft
+    refusals = [item for item in passed_over if not isinstance(item, Skipped)] + intake.refusals
+    rows = [(s.round_id, path, PLAIN_STATUS.get(status, status)) for s, path, status in intake.seen]
+    rows += [(None, refusal.origin, "refused") for refusal in refusals]
+    counts = Counter(status for _, _, status in rows)
+
+    problems = [f"{refusal}. It was not stored." for refusal in refusals]
+    left_out: Counter[str] = Counter()
+    warnings = []
+    for item in passed_over:
+        if isinstance(item, LeftOut):
+            left_out[item.cause] += item.count
+        elif isinstance(item, Skipped):
+            warnings.append(f"{item}; skipped.")
+    warnings += [
+        f"{source.origin}: is an earlier state of a file that the ledger holds, so it was left "
+        f"out. --revise makes it the current one{'; --distinct adds it' * bool(source.results)}."
+        for source, _, status in intake.seen
+        if status == "stale"
+    ]
+    warnings += [*intake.notes, *notes_on(intake)]
+    if intake.repeated_ids:
+        warnings.append(f"Left out {intake.repeated_ids} events whose ids the ledger holds.")
+    if draft:
+        for position, line_no, cause in sorted(draft.problems):
+            problems.append(f"{intake.origins[position]}, line {line_no}: {cause}.")
+        if unlisted := draft.problem_count - len(draft.problems):
+            problems.append(f"And {unlisted:,} more, which the view `problems` lists.")
+    return IngestSummary(
+        appended=draft.appended if draft else 0,
+        commit=done.last.commit_no,
+        head=done.last.head,
+        problems=problems,
+        warnings=warnings,
+        rounds=sorted({round_id for round_id, _, _ in rows if round_id}),
+        counts={status: counts[status] for status in STATUSES},
+        not_understood=draft.problem_count if draft else 0,
+        masked=sum(entry.masked for entry in draft.entries) if draft else 0,
+        created=done.base is None and draft is not None,
+        _files=rows,
+        left_out=dict(+left_out),
+    )
+
+
+def notes_on(intake: Intake) -> Iterator[str]:
+    """The readers' notes on what was stored. One that many files have is given once."""
+    origins = defaultdict(list)
+    for source in stored_by(intake).values():
+        for note in source.notes:
+            origins[note].append(source.origin)
+    for note, (first, *others) in origins.items():
+        more = f" (and {len(others):,} more)" if others else ""
+        yield f"{first}{more}: {note}."
+
+
+def stored_by(intake: Intake) -> dict[Place, Source]:
+    return {
+        (source.round_id, path): source
+        for source, path, status in intake.seen
+        if status not in ("unchanged", "stale")
+    }
+
+
+def with_attempts(summary: IngestSummary, done: Appended, after: Session) -> IngestSummary:
+    """Add what the stored files mean, for which the views must be asked."""
+    stored = stored_by(done.intake)
+    before = open_session(done.base) if done.base else None
+    changes = Changes(before, after, done.intake, stored | done.intake.replaced_by)
+    cells: dict[tuple[str | None, ...], str | None] = {
+        (each.round_id, each.lane_id, each.task_id): each.arm for each in changes.arrived
+    }
+    for source in stored.values():
+        if traits_of(source.reader).is_transcript and not source.run and source.is_loose:
+            place = (source.round_id, source.labels["lane_id"], source.labels.get("task_id"))
+            cells.setdefault(place, source.labels.get("arm") or source.labels.get("default_arm"))
+    checked = {source.totals for source in stored.values()} - {None}
+    stated = {
+        (source.round_id, path): source.totals
+        for source, path, status in done.intake.seen
+        if source.totals and source.totals in checked and status != "stale"
+    }
+    if changes.arrived:
+        summary.warnings.extend(totals.differences(after, stated) if stated else ())
+        summary.warnings.extend([*doubts.copies(changes), *doubts.overlaps(changes)])
+        summary.warnings.extend(doubts.near_namesakes(changes))
+    return replace(
+        summary,
+        attempt_count=len(cells),
+        arms=sorted({arm for arm in cells.values() if arm}),
+        task_count=len({task_id for _, _, task_id in cells if task_id}),
+        changes=[*changes.replacements(), *changes.moves(), *doubts.new_names(before, after)],
+    )
+
+
+def note_unusable(summary: IngestSummary, done: Appended, session: Session) -> None:
+    """Count the stored files that cost a result.
+
+    A stray line in a lane's stream costs none, and sibling protocols keep files of their own
+    among the results.
+    """
+    stored = {
+        place: source
+        for place, source in stored_by(done.intake).items()
+        if not traits_of(source.reader).is_lane_stream
+    }
+    problems = done.draft.problems if done.draft else []
+    unusable = {
+        done.intake.origins[position]
+        for position, _, cause in problems
+        if not cause.endswith(OTHER_SCHEMA)
+    }
+    unusable &= {source.origin for source in stored.values()}
+    if stored:
+        query = "select round_id, source_path, line_no, problem from result_problems order by seq"
+        for round_id, path, line_no, cause in session.tuples(query):
+            if source := stored.get((round_id, path)):
+                unusable.add(source.origin)
+                remedy = "Correct it and ingest again"
+                if source.run and cause.endswith("outside the scale of the round"):
+                    remedy = "Give the top of the scale with --max-score"
+                summary.problems.append(f"{source.origin}, line {line_no}: {cause}. {remedy}.")
+    summary.counts["unusable"] = len(unusable)
+
+
+def retraction_warnings(snapshot: Snapshot, round_ids: Sequence[str]) -> Iterator[str]:
+    for round_id in open_session(snapshot).values("round_id", RETRACTIONS):
+        if round_id in round_ids:
+            yield f"Round {round_id} is retracted and counts nowhere until you `restore` it."

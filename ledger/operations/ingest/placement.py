@@ -1,0 +1,218 @@
+"""Give each run of another harness its arm and lane, in view of those that the ledger holds.
+
+A reader works them out from the files alone. But an operator's label holds until it is changed,
+and a lane must not depend on which other runs happen to arrive with it.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any
+
+from ingest.source import Run, Source
+from ledger.operations.ingest.holdings import Held, Holdings
+
+Labels = Mapping[str, Any]
+
+OWN = ("arm", "lane_id", "task_id", "design")
+"""Labels that a run has by itself, unless the operator gives others."""
+SCORING = ("score_name", "max_score")
+
+
+@dataclass
+class Member:
+    """An arriving run, and what has been settled about it."""
+
+    run: Run
+    labels: dict[str, Any]
+    given: set[str]
+    place: str
+    held: Labels | None = None
+
+
+def placed(sources: Sequence[Source], holdings: Holdings, notes: list[str]) -> list[Source]:
+    """The same sources, with their final paths and labels. What was assumed goes to `notes`."""
+    members: dict[str | None, dict[tuple[Any, ...], Member]] = defaultdict(dict)
+    for source in sources:
+        if source.run:
+            blank = Member(source.run, {}, set(source.given), source.run.place)
+            member = members[source.round_id].setdefault(identity(source), blank)
+            member.labels = {**source.labels, **member.labels}
+    for round_id, own in members.items():
+        notes += Round(holdings.sources[round_id]).settle(list(own.values()))
+    return [
+        relabelled(source, members[source.round_id][identity(source)]) if source.run else source
+        for source in sources
+    ]
+
+
+def identity(source: Source) -> tuple[Any, ...]:
+    """Copies of a run in one ingest are one run, even under `--arm-from`."""
+    return (source.run.place, source.run.key) if source.run else ()
+
+
+def relabelled(source: Source, member: Member) -> Source:
+    keys = [key for key in OWN if key in source.labels]
+    if "design" in source.labels:
+        keys += [*SCORING, "given", "run_key"]
+    labels = {**source.labels, **{key: member.labels[key] for key in keys if key in member.labels}}
+    path = member.place + source.path.removeprefix(member.run.place)
+    return replace(source, path=path, labels=labels)
+
+
+@dataclass
+class Round:
+    sources: Mapping[str, Held]
+    runs: dict[str, Labels] = field(default_factory=dict)
+    """The labels of the results at each path, and of the last ones in each folder."""
+    slots: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The place of the run that has each lane and task."""
+    configurations: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for path, held in self.sources.items():
+            if {"arm", "design", "lane_id"} <= (labels := held.current.labels).keys():
+                parts = path.split("/")
+                self.runs.update(("/".join(parts[:n]), labels) for n in range(2, len(parts) + 1))
+                if "task_id" in labels:
+                    self._seat(labels, path.rpartition("/")[0])
+            elif "design" in labels:
+                self.runs[path] = labels
+
+    def settle(self, members: list[Member]) -> Iterator[str]:
+        for member in members:
+            self._locate(member)
+            if member.held:
+                keep_labels(member, member.held)
+        families = self._families(members)
+        inherited = {inherit(member, families) for member in members if not member.held}
+        for member in sorted(members, key=lambda member: not member.held):
+            self._choose_lane(member)
+            mark_given(member)
+        for arm in sorted(filter(None, inherited)):
+            yield f"New trials are in the arm {arm}, which their job was given; --arm changes it."
+
+    def _locate(self, member: Member) -> None:
+        """Under another lane, or declared distinct, a held run gets a further place."""
+        for number in count(1):
+            member.place = member.run.place + (f"~{number}" if number > 1 else "")
+            labels = self.runs.get(member.place)
+            if not labels or is_same_place(member, labels):
+                break
+            if member.labels.get("lane_id") == labels.get("lane_id"):
+                member.labels["lane_id"] += f"~{number + 1}"
+        member.held = labels
+        if member.run.key:
+            member.labels["run_key"] = member.run.key
+            self.runs[member.place] = labels or member.labels
+
+    def _families(self, members: list[Member]) -> dict[tuple[Any, ...], list[Labels]]:
+        """What the operator gave to the runs of each job and configuration."""
+        families = defaultdict(list)
+        for path, labels in self.runs.items():
+            if "given" in labels and path in self.sources:
+                family = path.rsplit("/", 2)[0], labels.get("configuration")
+                families[family].append(operators(labels, labels["given"]))
+        for member in members:
+            if member.held:
+                family = member.run.family or "", member.labels.get("configuration")
+                families[family].append(operators(member.labels, member.given))
+        return families
+
+    def _choose_lane(self, member: Member) -> None:
+        labels, held, series = member.labels, member.held, member.run.series
+        if "lane_id" not in labels:
+            return
+        is_named = "lane_id" in member.given
+        candidates = []
+        if held and (names_lane(labels, held) if is_named else labels["arm"] == held["arm"]):
+            candidates.append(held["lane_id"])
+        if series is None:
+            labels["lane_id"] = [*candidates, labels["lane_id"]][0]
+            return
+        stem = labels["lane_id"] if is_named or not series else f"{labels['arm']}-{series}"
+        first = f"{stem}-1" if series and not is_named else stem
+        further = (f"{stem}-{number}" for number in count(2))
+        labels["lane_id"] = next(
+            lane
+            for lanes in (candidates, [first], further)
+            for lane in lanes
+            if self._has_room(lane, member)
+        )
+        if held:
+            self.slots.pop((held["lane_id"], held["task_id"]), None)
+        self._seat(labels, member.place)
+
+    def _has_room(self, lane: str, member: Member) -> bool:
+        """A lane has one attempt at a task, and one configuration."""
+        ours = member.labels.get("configuration")
+        is_free = self.slots.get((lane, member.labels["task_id"]), member.place) == member.place
+        return is_free and self.configurations.get(lane, ours) == ours
+
+    def _seat(self, labels: Labels, place: str) -> None:
+        self.slots[labels["lane_id"], labels["task_id"]] = place
+        if "configuration" in labels:
+            self.configurations[labels["lane_id"]] = labels["configuration"]
+
+
+def is_same_place(member: Member, held: Labels) -> bool:
+    if held.get("run_key", member.run.key) != member.run.key:
+        return False
+    is_distinct = member.labels.get("is_distinct")
+    if "lane_id" in member.given and (is_distinct or "lane_id" in given_to(held, member.run)):
+        return names_lane(member.labels, held)
+    return not (is_distinct and "arm" in member.given and member.labels["arm"] != held["arm"])
+
+
+def names_lane(labels: Labels, held: Labels) -> bool:
+    """The lane `a` stands for `a-2` too."""
+    stem, _, number = held.get("lane_id", "").rpartition("-")
+    return labels.get("lane_id") in (held.get("lane_id"), stem if number.isdigit() else "")
+
+
+def given_to(held: Labels, run: Run) -> set[str]:
+    """The first release did not record it. There, a label that is not the run's own was given."""
+    if "given" in held:
+        return set(held["given"])
+    own = {"design": "independent", **run.own_labels}
+    given = {
+        key
+        for key in OWN
+        if key in held and held[key] not in (own.get(key), run.earlier_labels.get(key))
+    }
+    is_lane_own = held.get("lane_id", "").startswith(f"{held['arm']}-")
+    return given - {"lane_id"} if is_lane_own else given
+
+
+def keep_labels(member: Member, held: Labels) -> None:
+    kept = operators(held, given_to(held, member.run) - member.given)
+    member.labels |= {k: v for k, v in kept.items() if k in OWN or k not in member.labels}
+    member.given |= kept.keys() & OWN
+
+
+def operators(labels: Labels, given: Any) -> Labels:
+    return {key: labels[key] for key in (*given, *SCORING) if key in labels}
+
+
+def inherit(member: Member, families: Mapping[tuple[Any, ...], list[Labels]]) -> str | None:
+    """A new run takes what all of its like were given. The arm, if it took one."""
+    alike = families.get((member.run.family, member.labels.get("configuration")), [])
+    taken = None
+    for key in ("arm", "design", *SCORING):
+        values = {labels.get(key) for labels in alike}
+        is_open = key not in (member.labels if key in SCORING else member.given)
+        if is_open and len(values) == 1 and None not in values:
+            member.labels[key] = values.pop()
+            member.given |= {key} - {*SCORING}
+            taken = member.labels[key] if key == "arm" else taken
+    return taken
+
+
+def mark_given(member: Member) -> None:
+    """A run from the first release is not stored again only to say what its labels show."""
+    held = member.held
+    if not held or "given" in held or member.given - given_to(held, member.run):
+        member.labels["given"] = sorted(member.given)
