@@ -14,9 +14,6 @@ from ingest.formats import FORMATS
 from ingest.source import Piece, UnusableError
 from ingest.validation import Problem
 
-READERS_VERSION = 2
-"""Raised whenever a reader gives other rows for the same bytes."""
-
 
 def read(pieces: Sequence[Piece]) -> list[pa.Table]:
     """Tables in the `BATCH` schema. All rows of a piece are in one table, together and in order."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -15,6 +16,7 @@ from ingest.formats.protocol import folders as rounds
 from ingest.parsing import parse_object
 from ingest.source import Found, Given, Refusal, Skipped, Source, UnusableError
 
+LABELS_FILE = "roundledger-labels.json"
 NO_FORMAT = "is in no format that Roundledger reads"
 SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -42,7 +44,7 @@ def stamped(item: Source | Refusal, given: Given) -> Source | Refusal:
 def under(path: Path, given: Given) -> list[Source | Refusal]:
     if not path.exists():
         return [Refusal(str(path), "does not exist")]
-    if root := rounds.enclosing_round(path):
+    if not (path / LABELS_FILE).is_file() and (root := rounds.enclosing_round(path)):
         return list(rounds.sources(root, given, only=path))
     if not path.is_dir():
         return list(in_file(path, given, Refusal))
@@ -53,6 +55,21 @@ def under(path: Path, given: Given) -> list[Source | Refusal]:
 
 
 def in_folder(folder: Path, given: Given) -> Iterator[Source | Refusal]:
+    labels, labelled = folder / LABELS_FILE, []
+    if os.path.isfile(labels):
+        from ingest.exports import labelled_sources
+
+        try:
+            labelled = list(labelled_sources(labels, given))
+        except UnusableError as error:
+            yield Refusal(str(labels), str(error))
+            return
+    yield from labelled
+    known = {str(labels), *(source.origin for source in labelled)}
+    yield from (item for item in by_content(folder, given) if item.origin not in known)
+
+
+def by_content(folder: Path, given: Given) -> Iterator[Source | Refusal]:
     try:
         if rounds.is_round(folder):
             yield from rounds.sources(folder, given)

@@ -60,6 +60,7 @@ class Ledger:
             raise UsageError("--remote needs --engine spark.")
         self._location, self._engine, self._remote = locate(path), engine, remote
         self._is_named = bool(path or environ.get("ROUNDLEDGER_PATH"))
+        self._is_upgrade_checked = False
 
     def __repr__(self) -> str:
         return f"Ledger({self.path!r})"
@@ -544,7 +545,14 @@ class Ledger:
     def _session(self, as_of: AsOf = None, round_id: str | None = None) -> Session:
         from ledger.engine.opening import open_session
 
-        return open_session(self._snapshot(), as_of, round_id, self._engine, self._remote)
+        snapshot = self._snapshot()
+        session = open_session(snapshot, as_of, round_id, self._engine, self._remote)
+        if not self._is_upgrade_checked:
+            from ledger.operations.outdated import warn
+
+            self._is_upgrade_checked = True
+            warn(snapshot)
+        return session
 
     def _comparison(
         self, baseline: str | None = None, as_of: AsOf = None, **options: Unpack[Asked]

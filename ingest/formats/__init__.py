@@ -23,6 +23,9 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from types import ModuleType
 
+READERS_VERSION = 2
+"""Raised whenever a reader gives other rows for the same bytes."""
+
 
 @dataclass(frozen=True)
 class Format:
@@ -46,6 +49,8 @@ class Format:
     """In a round with such a file, every lane should have a stream or a transcript."""
     is_transcript: bool = False
     """The log of an agent's program. It has `header`, by which `transcripts` knows one."""
+    was_revised: bool = False
+    """An earlier release read its files another way, so `rebuild` may change their figures."""
     is_correction: bool = False
     """The ledger's own commands write it, and it is no file of the round."""
     logs: Mapping[str, int] = field(default_factory=dict)
@@ -68,15 +73,22 @@ FORMATS = {
     for each in (
         Format("archive"),
         Format("native", has_event_ids=True),
-        Format("nixbench", has_folders=True, names_its_lanes=True),
-        Format("harbor", has_folders=True, logs={"harbor": 3}),
-        Format("atif", logs={"atif": 4}),
-        Format("inspect", names_its_lanes=True, logs={"inspect": 1}),
+        Format("nixbench", was_revised=True, has_folders=True, names_its_lanes=True),
+        Format("harbor", was_revised=True, has_folders=True, logs={"harbor": 3}),
+        Format("atif", was_revised=True, logs={"atif": 4}),
+        Format("inspect", was_revised=True, names_its_lanes=True, logs={"inspect": 1}),
         Format("transcripts"),
-        Format("claude_code", is_transcript=True, logs=CLAUDE_LOGS, shares_ids=True),
-        Format("codex", is_transcript=True, logs={"codex_exec": 1, "codex_rollout": 2}),
+        Format(
+            "claude_code", was_revised=True, is_transcript=True, logs=CLAUDE_LOGS, shares_ids=True
+        ),
+        Format(
+            "codex",
+            was_revised=True,
+            is_transcript=True,
+            logs={"codex_exec": 1, "codex_rollout": 2},
+        ),
         Format("protocol_document", "protocol.documents", expects_streams=True),
-        Format("table", names_its_lanes=True, may_shrink=True, may_coincide=True),
+        Format("table", was_revised=True, names_its_lanes=True, may_shrink=True, may_coincide=True),
         Format("protocol_stream", "protocol.streams", is_lane_stream=True, expects_streams=True),
         Format("kept"),
         Format("correction", is_correction=True),

@@ -12,8 +12,10 @@ from typing import TextIO
 import duckdb
 
 import queries
+from ingest.discovery import LABELS_FILE
+from ingest.exports import labels_file
 from ingest.formats import archive, traits_of
-from ingest.formats.protocol.folders import OPERATOR_ONLY
+from ingest.formats.protocol.folders import OPERATOR_ONLY, TRANSCRIPTS
 from ledger.engine.duck import DuckEngine
 from ledger.engine.opening import open_session
 from ledger.engine.session import Row, Session
@@ -21,6 +23,7 @@ from ledger.errors import LedgerError, UsageError
 from ledger.files import replacing, require_outside, write_folder
 from ledger.operations import replay
 from ledger.reports.answer import Rows
+from ledger.store.chain import Entry, sha256
 from ledger.store.location import Location
 from ledger.store.snapshot import SHELVES, Snapshot
 from queries.literals import literal
@@ -52,11 +55,29 @@ def round_files(session: Session, public: bool) -> dict[str, bytes]:
     ]
     secret = set(session.values("source_path", HOLDING_A_KEY)) if public else set()
     found: dict[str, bytes] = {}
+    entries: dict[str, Entry] = {}
     for entry, content in replay.contents(session, wanted):
         is_secret = entry.path in secret or OPERATOR_ONLY in PurePosixPath(entry.path).parts
         if not (public and is_secret):
             found[entry.path] = found.get(entry.path, b"") + content
+            entries[entry.path] = entry
+    if labelled := [labelled_as(each, found) for each in entries.values() if needs_labels(each)]:
+        found[LABELS_FILE] = labels_file(session.engine.round_id or "", labelled)
     return found
+
+
+def needs_labels(entry: Entry) -> bool:
+    """A round folder gives its files their labels. Others got them from flags or neighbours."""
+    return (
+        bool(entry.labels)
+        and (entry.lanes is not None or not PurePosixPath(entry.path).is_relative_to(TRANSCRIPTS))
+        and not traits_of(entry.reader).expects_streams
+    )
+
+
+def labelled_as(entry: Entry, found: dict[str, bytes]) -> Row:
+    own = {key: getattr(entry, key) for key in ("path", "reader", "labels", "lanes")}
+    return own | {"digest": sha256(found[entry.path]), "is_stream": entry.line_runs is not None}
 
 
 def export_round(session: Session, out: Path, public: bool) -> list[Row]:

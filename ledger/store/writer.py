@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from deltalake import DeltaTable, Schema
 from deltalake.exceptions import DeltaError
 
-from ingest.batches import READERS_VERSION
+from ingest.formats import READERS_VERSION
 from ledger.errors import DamagedError
 from ledger.parallel import ahead, grouped
 from ledger.store import marker, parquet

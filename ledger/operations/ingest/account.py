@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
+from ingest import files
 from ingest.formats import traits_of
 from ingest.formats.protocol.folders import OTHER_SCHEMA
-from ingest.source import LeftOut, Refusal, Skipped, Source
+from ingest.source import LeftOut, Refusal, Skipped, Source, UnusableError
 from ledger.engine.opening import RETRACTIONS, open_session
 from ledger.engine.session import Session
+from ledger.operations import outdated
 from ledger.operations.ingest import doubts, totals
 from ledger.operations.ingest.append import Appended
 from ledger.operations.ingest.changes import Changes, Place
 from ledger.operations.ingest.intake import Intake
 from ledger.reports.ingest_summary import IngestSummary
+from ledger.store.chain import sha256
 from ledger.store.location import Location
 from ledger.store.snapshot import Snapshot
 
@@ -26,14 +31,32 @@ PLAIN_STATUS = {"completed": "grown", "reverted": "revised"}
 def account_for(
     done: Appended, found: Sequence[Source | Refusal], location: Location
 ) -> IngestSummary:
-    summary = summarise(done, [item for item in found if isinstance(item, Refusal)])
+    passed_over = [item for item in found if isinstance(item, Refusal)]
+    held = already_held(done.base, passed_over) if done.base else {}
+    summary = summarise(done, [item for item in passed_over if item not in held])
+    summary._files.extend((*place, "unchanged") for place in held.values())
+    summary.counts["unchanged"] += len(held)
     if done.draft:
         note_unusable(summary, done, after := open_session(Snapshot(location)))
         if says_more_than_lines(done.intake):
             summary = with_attempts(summary, done, after)
     if done.base and done.base.last.commit_no:
         summary.warnings.extend(retraction_warnings(done.base, summary.rounds))
+        summary.warnings.extend(filter(None, [outdated.notice(Snapshot(location))]))
     return summary
+
+
+def already_held(snapshot: Snapshot, passed_over: Sequence[Refusal]) -> dict[Refusal, Place]:
+    """Files that cannot be read without flags, but which got them in an earlier ingest."""
+    digests = {}
+    for item in passed_over:
+        if not isinstance(item, Skipped) and "--" in item.cause and Path(item.origin).is_file():
+            with suppress(UnusableError):
+                digests[item] = sha256(files.read_document(Path(item.origin)))
+    query = "select digest, round_id, source_path from sources where is_current"
+    rows = open_session(snapshot).tuples(query) if digests else []
+    places = {digest: (round_id, path) for digest, round_id, path in rows}
+    return {item: places[digest] for item, digest in digests.items() if digest in places}
 
 
 def says_more_than_lines(intake: Intake) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from ingest.batches import READERS_VERSION
+from ingest.formats import READERS_VERSION
 from ledger.errors import DamagedError, UsageError
 from ledger.operations.verify.files import Census
 from ledger.operations.verify.findings import Fault, Verification

@@ -10,7 +10,7 @@ from itertools import groupby
 import numpy as np
 import pyarrow as pa
 
-from ingest.batches import READERS_VERSION
+from ingest.formats import READERS_VERSION
 from ledger.operations.ingest.selection import ENTRY
 from ledger.operations.replay import GROUP_BYTES
 from ledger.operations.verify.files import UNREADABLE, Census

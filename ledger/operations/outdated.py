@@ -1,0 +1,80 @@
+"""Tell whether `rebuild` would change a figure of a ledger that an earlier release wrote."""
+
+from __future__ import annotations
+
+import logging
+from itertools import takewhile
+
+from ingest.formats import FORMATS, READERS_VERSION
+from ledger.engine.duck import DuckEngine
+from ledger.engine.session import Session
+from ledger.operations import replay
+from ledger.reports.page import plural
+from ledger.reports.text import visible
+from ledger.store import log
+from ledger.store.snapshot import Snapshot
+from queries.literals import one_of
+
+TRIAL_BYTES = 4 << 20
+"""Up to this much is read again to find out. More would hold up every command."""
+FIGURES = """
+    select round_id, arm, lane_id, task_id, score, is_valid, duplicate_of is null, call_count,
+        round(cost_usd, 6)
+    from attempts
+    union all
+    select round_id, arm, null, null, input_tokens, is_lower_bound, null, output_tokens,
+        round(cost_usd, 6)
+    from arm_usage
+    union all
+    select round_id, flag, lane_id, task_id, null, null, null, null, null from evidence_flags
+"""
+
+
+def warn(snapshot: Snapshot) -> None:
+    """Through the log, which reaches standard error in a command and a notebook alike."""
+    if said := notice(snapshot):
+        logging.getLogger("roundledger").warning(visible(said))
+
+
+def notice(snapshot: Snapshot) -> str | None:
+    if not (commit_no := last_outdated_commit(snapshot)):
+        return None
+    session = Session(DuckEngine(snapshot, snapshot.last))
+    revised = one_of("reader", [name for name, each in FORMATS.items() if each.was_revised])
+    rounds = session.values(
+        "round_id",
+        f"current_sources inner join (select seq from sources where {revised}) using (seq) "
+        f"where commit_no <= {commit_no}",
+    )
+    if not rounds:
+        return None
+    changed = changed_rounds(session, rounds)
+    if changed == []:
+        return None
+    verb, rounds = ("may change", rounds) if changed is None else ("changes", changed)
+    named = ", ".join(rounds[:3]) + (", ..." if len(rounds) > 3 else "")
+    return (
+        f"An earlier release read files that this one reads better, which {verb} the figures of "
+        f"{plural(len(rounds), 'round')} ({named}). `roundledger rebuild --out NEW` reads them "
+        "again into a new ledger, with the same heads."
+    )
+
+
+def last_outdated_commit(snapshot: Snapshot) -> int:
+    """Earlier releases wrote the first commits, so a new ledger costs one look at its log."""
+    records = (log.read(snapshot.location, v).ours for v in range(1, snapshot.last.version + 1))
+    appends = (each for each in records if each.get("action") == "append")
+    outdated = takewhile(lambda each: each.get("readers", 0) < READERS_VERSION, appends)
+    return max((each["commit_no"] for each in outdated), default=0)
+
+
+def changed_rounds(session: Session, rounds: list[str]) -> list[str] | None:
+    """Those whose figures differ once they are read again in memory. None if they are too large."""
+    wanted = [item for item in replay.entries(session) if item.entry.round_id in (None, *rounds)]
+    if sum(item.entry.stored_size for item in wanted) > TRIAL_BYTES:
+        return None
+    from ledger.engine.memory import session_on
+
+    afresh = session_on(session, list(replay.contents(session, wanted)))
+    query = f"select * from ({FIGURES}) where {one_of('round_id', rounds)}"
+    return sorted({row[0] for row in {*session.tuples(query)} ^ {*afresh.tuples(query)}})
