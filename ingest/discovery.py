@@ -56,7 +56,7 @@ def under(path: Path, given: Given) -> list[Source | Refusal]:
 
 def in_folder(folder: Path, given: Given) -> Iterator[Source | Refusal]:
     labels, labelled = folder / LABELS_FILE, []
-    if os.path.isfile(labels):
+    if os.path.isfile(labels):  # noqa: PTH113 - it never raises, and what follows says why
         from ingest.exports import labelled_sources
 
         try:

@@ -21,7 +21,7 @@ def group_of(result: Json) -> str:
 
 
 def totals_in(path: Path, score_name: str | None) -> dict[str, Totals]:
-    """For each group. Counts and tokens are of the whole job, so they serve only a lone group."""
+    """For each group. Tokens are of the whole job, so they serve only a lone group."""
     job = first_look(path)
     stats = object_at(job, "stats")
     groups = object_at(stats, "evals")
@@ -39,10 +39,20 @@ def totals_in(path: Path, score_name: str | None) -> dict[str, Totals]:
         name: Totals(
             str(path) if len(groups) == 1 else f"{path} ({name})",
             mean_score=mean_in(object_at(groups, name), score_name),
-            **(stated if len(groups) == 1 else {}),
+            **(
+                stated if len(groups) == 1 else {"attempt_count": count_in(object_at(groups, name))}
+            ),
         )
         for name in groups
     }
+
+
+def count_in(group: Json) -> int | None:
+    """Each trial is listed under its reward, under its exception, or both."""
+    by_reward = [object_at(each) for each in object_at(group, "reward_stats").values()]
+    listings = (*by_reward, object_at(group, "exception_stats"))
+    names = [names for each in listings for names in each.values() if isinstance(names, list)]
+    return len({str(name) for each in names for name in each}) or None
 
 
 def mean_in(group: Json, score_name: str | None) -> float | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -33,9 +33,7 @@ def account_for(
 ) -> IngestSummary:
     passed_over = [item for item in found if isinstance(item, Refusal)]
     held = already_held(done.base, passed_over) if done.base else {}
-    summary = summarise(done, [item for item in passed_over if item not in held])
-    summary._files.extend((*place, "unchanged") for place in held.values())
-    summary.counts["unchanged"] += len(held)
+    summary = summarise(done, [item for item in passed_over if item not in held], held.values())
     if done.draft:
         note_unusable(summary, done, after := open_session(Snapshot(location)))
         if says_more_than_lines(done.intake):
@@ -65,10 +63,13 @@ def says_more_than_lines(intake: Intake) -> bool:
     return bool(intake.replaced_by) or not all(traits_of(each).is_lane_stream for each in readers)
 
 
-def summarise(done: Appended, passed_over: Sequence[Refusal] = ()) -> IngestSummary:
+def summarise(
+    done: Appended, passed_over: Sequence[Refusal] = (), held: Iterable[Place] = ()
+) -> IngestSummary:
     intake, draft = done.intake, done.draft
     refusals = [item for item in passed_over if not isinstance(item, Skipped)] + intake.refusals
     rows = [(s.round_id, path, PLAIN_STATUS.get(status, status)) for s, path, status in intake.seen]
+    rows += [(*place, "unchanged") for place in held]
     rows += [(None, refusal.origin, "refused") for refusal in refusals]
     counts = Counter(status for _, _, status in rows)
 

@@ -46,35 +46,41 @@ def differences(session: Session, stated: Mapping[Place, Totals]) -> Iterator[st
                 ours[totals].update({key: value for key, value in row.items() if value})
     for totals in dict.fromkeys(stated.values()):
         if sums := ours[totals]:
-            found = [*of_count(totals, sums), *of_mean(totals, sums), *of_spending(totals, sums)]
+            found = [*of_scores(totals, sums), *of_spending(totals, sums)]
             yield from (f"{totals.origin}: states {sentence}." for sentence in found)
 
 
-def of_count(totals: Totals, ours: Sums) -> Iterator[str]:
-    if totals.attempt_count not in (None, ours["attempts"]):
-        is_short = ours["attempts"] < (totals.attempt_count or 0)
-        cause = "the rest never ran or are not here" if is_short else "it counted before they ended"
-        yield f"{plural(totals.attempt_count or 0, 'attempt')}; we read {ours['attempts']}: {cause}"
-
-
-def of_mean(totals: Totals, ours: Sums) -> Iterator[str]:
-    theirs, valid_count = totals.mean_score, ours["attempts"] - ours["errors"]
+def of_scores(totals: Totals, ours: Sums) -> Iterator[str]:
+    valid_count = ours["attempts"] - ours["errors"]
     mean = ours["valid_score"] / valid_count if valid_count else None
-    if theirs is None or (mean is not None and agree(theirs, mean)):
-        return
-    errors = plural(ours["errors"], "attempt") + " that ended in an error"
+    pairs = []
+    if totals.attempt_count is not None and totals.attempt_count != ours["attempts"]:
+        pairs.append((plural(totals.attempt_count, "attempt"), f"{ours['attempts']:,}"))
+    if (theirs := totals.mean_score) is not None and (mean is None or not agree(theirs, mean)):
+        own = "unknown" if mean is None else shown(round(mean, 3))
+        pairs.append((f"a mean score of {shown(round(float(theirs), 3))}", own))
+    if pairs:
+        yield side_by_side(pairs, cause_of(totals, ours))
+
+
+def cause_of(totals: Totals, ours: Sums) -> str:
+    theirs, errors = totals.mean_score, plural(ours["errors"], "attempt")
+    if missing := (totals.attempt_count or ours["attempts"]) - ours["attempts"]:
+        lacking = f"{missing:,} never ran, or the files were removed"
+        return lacking if missing > 0 else "its figures were written before the last ones ended"
     if totals.method:
-        cause = f"its figure is {totals.method}, and ours the mean of all attempts"
-    elif ours["errors"] and agree(theirs, ours["valid_score"] / ours["attempts"]):
-        cause = f"it scores 0 for {errors}, which we leave out unless you pass --errors fail"
-    elif ours["errors"] and agree(theirs, ours["any_score"] / ours["attempts"]):
-        cause = f"it counts the scores of {errors}, which we leave out"
-    elif totals.attempt_count not in (None, ours["attempts"]):
-        cause = "they are of different attempts"
-    else:
-        cause = "we cannot tell why, so it may have been edited or scored another way"
-    own = "unknown" if mean is None else shown(round(mean, 3))
-    yield f"a mean score of {shown(round(float(theirs), 3))}; ours is {own}: {cause}"
+        return f"its figure is {totals.method}, and ours the mean of all attempts"
+    if theirs is not None and ours["errors"]:
+        if agree(theirs, ours["valid_score"] / ours["attempts"]):
+            return f"it scores 0 for {errors} that ended in an error, as --errors fail would"
+        if agree(theirs, ours["any_score"] / ours["attempts"]):
+            return f"it counts the scores of {errors} that ended in an error, and we do not"
+    return "we cannot tell why; a result may have been changed since"
+
+
+def side_by_side(pairs: list[tuple[str, str]], cause: str) -> str:
+    stated, read = (" and ".join(side) for side in zip(*pairs, strict=True))
+    return f"{stated}; we have {read}: {cause}"
 
 
 def of_spending(totals: Totals, ours: Sums) -> Iterator[str]:
@@ -87,8 +93,9 @@ def of_spending(totals: Totals, ours: Sums) -> Iterator[str]:
         if (theirs := getattr(totals, key)) and not isclose(theirs, ours[key], rel_tol=1e-4)
     ]
     if pairs:
-        stated, read = (" and ".join(side) for side in zip(*pairs, strict=True))
-        yield f"{stated}; ours are {read}: we add up each attempt, by the agent's own log if any"
+        yield side_by_side(
+            pairs, "we add up the attempts, each by its agent's own log if it has one"
+        )
 
 
 def agree(theirs: float, ours: float) -> bool:
