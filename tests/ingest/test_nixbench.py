@@ -108,6 +108,7 @@ def test_a_study_without_runs_or_observations_states_what_is_missing(tmp_path):
     (study,) = find(tmp_path / "studies/s", Given())
 
     assert (study.totals.attempt_count, study.totals.mean_score) == (2, 50)
+    assert "no results for 1 of its 2 trials" in study.notes[0]
 
 
 def test_what_lies_deep_in_a_run_is_counted_as_left_out(tmp_path):

@@ -31,6 +31,11 @@ def fault(result: Json, is_summarised: bool) -> str | None:
     return "agent-process-error" if never_ran or (code and not is_summarised) else None
 
 
+def is_rejudged(result: Json) -> bool:
+    """A summary makes an outcome of what the result's own file gives as an error."""
+    return fault(result, is_summarised=True) != fault(result, is_summarised=False)
+
+
 def exit_code(result: Json) -> Any:
     """The agent's, unless it was stopped for time."""
     agent = object_at(result, "agent")

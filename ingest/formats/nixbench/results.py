@@ -11,9 +11,9 @@ from urllib.parse import unquote
 
 from ingest import events
 from ingest.configurations import is_labelled
-from ingest.formats.nixbench.faults import exit_code, fault, is_agents
-from ingest.formats.nixbench.folders import RESULT, SUMMARY
+from ingest.formats.nixbench.faults import exit_code, fault, is_agents, is_rejudged
 from ingest.formats.nixbench.setups import Json, Setup, first_command, own_arm
+from ingest.formats.nixbench.sources import RESULT, SUMMARY
 from ingest.parsing import object_at, objects_at, parse_object
 from ingest.positions import numbered
 from ingest.records import AttemptSeen, Document, TaskValidated
@@ -60,13 +60,13 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
 def is_news(result: Json, lane: Lane) -> bool:
     """A summary repeats a result that has its own file only where it judges it otherwise."""
     has_file = result.get("task_id") in lane.labels.get("has_files", ())
-    return not has_file or fault(result, True) != fault(result, False)
+    return not has_file or is_rejudged(result)
 
 
 def configured(lane: Lane, summary: Json) -> Iterator[Reading]:
-    """Release f832083 stored no label `setup`, so there only a summary tells."""
+    """A summary without metadata tells nothing in a ledger of f832083, which kept no `setup`."""
     labels, metadata = lane.labels, object_at(summary, "metadata")
-    if "setup" in labels or metadata:
+    if "setup" in labels or metadata or (summary and "given" in labels):
         command = first_command(summary)
         own = own_arm(metadata, command if labels.get("has_files") else None)
         setup = Setup(**labels["setup"]) if "setup" in labels else Setup.of(own, metadata, command)
@@ -112,7 +112,7 @@ def attempt(result: Json, line_no: int, place: str, lane: Lane) -> Iterator[Read
         lane_id=lane.lane_id,
         task_id=task_id,
         attempt_key=f"nixbench/{run_of(result) or lane.run_id}/{task_id}",
-        edition="2" if reason != fault(result, False) else "1",
+        edition="2" if lane.is_summarised and is_rejudged(result) else "1",
         task_digest=result.get("task_digest"),
         ending="crashed" if exit_code(result) and not reason else None,
     )

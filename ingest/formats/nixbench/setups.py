@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,10 +35,10 @@ UNSTATED = ("unknown", "unverified", "default", "nixbench", "legacy-incomplete")
 
 @dataclass(frozen=True)
 class Setup:
-    """A run's configuration. A result does not state it, so it is stored as a label."""
+    """A run's configuration. It is stored as a label where it is taken from another run."""
 
     name: str
-    settings: Sequence[str]
+    settings: list[str]
     is_named: bool
     """Its author named the arm. In the older form a series is such a name."""
 
@@ -57,7 +57,7 @@ class Setup:
         known = {key: value for key, value in settings.items() if value not in UNSTATED}
         is_series = stated(metadata, "series") and not stated(metadata, "configuration_id")
         is_named = bool(stated(metadata, "arm") or is_series)
-        return cls(name, Configuration.of(name, known).settings, is_named)
+        return cls(name, list(Configuration.of(name, known).settings), is_named)
 
     def of_lane(self, lane_id: str, is_labelled: bool) -> Iterator[Reading]:
         configuration = Configuration(self.name, tuple(self.settings))
