@@ -34,13 +34,14 @@ class Header:
 
 @dataclass(frozen=True)
 class Line:
-    """One line of a transcript. Its events share a lane, a task, a format and a time."""
+    """One line of a transcript. Its events share a lane, a task, a format, a time and a run."""
 
     piece: Piece
     log_format: str
     timestamp: Any = None
+    run_key: str | None = None
 
-    def shows(self, model: type[Logged], **values: Any) -> Iterator[Reading]:
+    def shows(self, model: type[Logged], /, **values: Any) -> Iterator[Reading]:
         return leniently(
             model,
             1,
@@ -48,9 +49,20 @@ class Line:
             lane_id=self.piece.labels["lane_id"],
             task_id=self.piece.labels.get("task_id"),
             log_format=self.log_format,
+            run_key=self.run_key,
             **({"occurred_at": self.timestamp} if self.timestamp else {}),
             **values,
         )
+
+
+def own(spent: Mapping[str, Any]) -> dict[str, Any]:
+    """These tokens, as the part of a running total that is new."""
+    return {f"own_{name}": count for name, count in spent.items() if name.endswith("_tokens")}
+
+
+def seconds_of(milliseconds: Any) -> float | None:
+    is_time = isinstance(milliseconds, int | float) and 0 <= milliseconds < 1e15
+    return milliseconds / 1000 if is_time else None
 
 
 def first_text(values: Iterable[Any]) -> str | None:

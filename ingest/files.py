@@ -7,7 +7,7 @@ import os
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
@@ -17,17 +17,27 @@ from ingest import limits
 from ingest.parsing import object_or_empty
 from ingest.source import UnusableError
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 HEAD_BYTES = 256 * 1024
+PACKINGS: dict[str, tuple[str, Callable[[Path], BufferedIOBase]]] = {
+    ".gz": ("gzip", gzip.GzipFile),
+    ".zst": ("Zstandard", zstd.ZstdFile),
+}
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[BufferedIOBase]:
-    """The file's content, unpacked if it is gzip."""
+    """The file's content, unpacked if it is gzip or Zstandard."""
+    packing, unpacked = PACKINGS.get(path.suffix.lower(), (None, None))
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with unpacked(path) if unpacked else path.open("rb") as file:
             yield file
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise UnusableError(f"is not a whole gzip file ({error})") from error
+    except (gzip.BadGzipFile, EOFError, zlib.error, zstd.ZstdError) as error:
+        raise UnusableError(f"is not a whole {packing} file ({error})") from error
     except OSError as error:
         raise UnusableError(f"cannot be read ({error.strerror})") from error
 
@@ -35,7 +45,7 @@ def opened(path: Path) -> Iterator[BufferedIOBase]:
 def read(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     with opened(path) as file:
         size = path.stat().st_size
-        if isinstance(file, gzip.GzipFile):
+        if path.suffix.lower() in PACKINGS:
             if limit == limits.FILE_BYTES:
                 check_opening_lines(file)
             return unpack(file, size, limit)
@@ -87,7 +97,7 @@ def first_look(path: Path) -> dict[str, Any]:
 
 def plain_name(path: Path) -> str:
     """The name under which a file's unpacked content is stored."""
-    return path.stem if path.suffix.lower() == ".gz" else path.name
+    return path.stem if path.suffix.lower() in PACKINGS else path.name
 
 
 def spool_standard_input(folder: Path) -> Path:

@@ -324,6 +324,13 @@ class Ledger:
 
         return add_synonym(self._snapshot(), event_type, activity, reason)
 
+    @as_frame
+    def prices(self, path: StrPath) -> Answer:
+        """Record a CSV of prices. Gives a row for each model with tokens and no stated cost."""
+        from ledger.operations.prices import record_prices
+
+        return record_prices(self._location, Path(path))
+
     # Check and look after the ledger's files.
 
     def verify(self, *, head: str | None = None, progress: Progress | None = None) -> Verification:

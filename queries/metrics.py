@@ -40,7 +40,7 @@ METRICS = {
         Metric("files_changed_outside", "patch_scopes", "Changed files not in the answer key"),
         Metric("tool_calls", "task_costs", "Calls of any tool"),
         Metric("tokens", "task_costs", "Input and output tokens together"),
-        Metric("cost", "task_costs", "As the source states", "USD", alias="cost_usd", decimals=4),
+        Metric("cost", "task_costs", "Stated, or from prices", "USD", alias="cost_usd", decimals=4),
     )
 }
 

@@ -54,7 +54,7 @@ class Format:
     is_correction: bool = False
     """The ledger's own commands write it, and it is no file of the round."""
     logs: Mapping[str, int] = field(default_factory=dict)
-    """Its kinds of log, by distance from the agent's own output. A run's nearest log counts."""
+    """Its kinds of log, by distance from the agent's own output."""
     shares_ids: bool = False
     """Its logs' ids are unique across files, and a resumed session repeats them in a new file."""
 
@@ -68,6 +68,7 @@ class Format:
 
 
 CLAUDE_LOGS = {"claude_stream": 1, "claude_session": 2}
+CODEX_LOGS = {"codex_exec": 1, "codex_rollout": 2, "codex_responses": 2}
 FORMATS = {
     each.name: each
     for each in (
@@ -81,17 +82,13 @@ FORMATS = {
         Format(
             "claude_code", was_revised=True, is_transcript=True, logs=CLAUDE_LOGS, shares_ids=True
         ),
-        Format(
-            "codex",
-            was_revised=True,
-            is_transcript=True,
-            logs={"codex_exec": 1, "codex_rollout": 2},
-        ),
+        Format("codex", was_revised=True, is_transcript=True, logs=CODEX_LOGS),
         Format("protocol_document", "protocol.documents", expects_streams=True),
         Format("table", was_revised=True, names_its_lanes=True, may_shrink=True, may_coincide=True),
         Format("protocol_stream", "protocol.streams", is_lane_stream=True, expects_streams=True),
         Format("kept"),
         Format("correction", is_correction=True),
+        Format("prices", is_correction=True),
     )
 }
 """They are asked in this order whether a file is theirs."""

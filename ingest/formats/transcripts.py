@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,15 +12,19 @@ from ingest import files
 from ingest.agent_logs import Header
 from ingest.formats import FORMATS
 from ingest.parsing import leading_objects
-from ingest.source import Given, Source, UnusableError
+from ingest.source import Given, Piece, Source, UnusableError
+from ingest.validation import Reading
 
 DEFAULT_ROUND = "transcripts"
+NOT_UTF_8 = "is a transcript, but not UTF-8 text; save it so"
 LEADING_LINES = 2000
 """Captured stderr, hooks and summaries can all come before the first telling line."""
 
 
 def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
     """A transcript that comes by itself."""
+    if is_utf_16(head):
+        raise UnusableError(NOT_UTF_8)
     if (header := header_of(head)) is None:
         return None
     name = files.plain_name(path)
@@ -38,10 +43,26 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
 def source(path: Path, round_id: str, place: str, labels: dict[str, str]) -> Source | None:
     """The file as a transcript of the lane in `labels`, or None if it is no transcript."""
     try:
-        header = header_of(files.head(path))
+        head = files.head(path)
     except UnusableError:
         return None
-    return stream(path, header, round_id, place, labels) if header else None
+    if header := header_of(head):
+        return stream(path, header, round_id, place, labels)
+    if is_utf_16(head):
+        load = partial(files.read_document, path)
+        return Source(round_id, place, "transcripts", str(path), load, labels=labels)
+    return None
+
+
+def is_utf_16(head: bytes) -> bool:
+    """A transcript as PowerShell's `>` writes one. Its keys are ASCII, with a zero between."""
+    is_wide = b"\0" in head[:4]
+    return is_wide and header_of(head.replace(b"\0", b"").lstrip(b"\xff\xfe")) is not None
+
+
+def read(content: bytes, piece: Piece) -> Iterator[Reading]:
+    """Only a transcript that no other reader can read comes here."""
+    raise UnusableError(NOT_UTF_8)
 
 
 def header_of(head: bytes) -> Header | None:

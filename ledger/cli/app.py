@@ -15,7 +15,18 @@ from ledger.cli.options import LedgerPath
 from ledger.cli.topic import Topic, refuse_second_values
 from ledger.version import VERSION
 
-MODULES = ("start", "analyse", "lab", "look", "correct", "upkeep", "rounds", "agents", "tasks")
+MODULES = (
+    "start",
+    "analyse",
+    "lab",
+    "look",
+    "correct",
+    "prices",
+    "upkeep",
+    "rounds",
+    "agents",
+    "tasks",
+)
 """Each has a `topic`, in the order of `--help`. Neighbours may share a title."""
 
 

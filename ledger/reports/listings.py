@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from ledger.engine.opening import open_session
 from ledger.engine.session import Session
 from ledger.reports.answer import Query, Rows
-from ledger.reports.page import Page
+from ledger.reports.page import Page, plural
 from ledger.reports.provenance import describe_correction
 from ledger.store.snapshot import Snapshot
 
@@ -37,7 +37,8 @@ def log(snapshot: Snapshot) -> Rows:
     ):
         rounds[commit_no].add(round_id)
         arrivals[commit_no][arrival] += 1
-    corrected = {}
+    priced = "select commit_no, count(*) from events where kind = 'price_set' group by commit_no"
+    corrected = {no: f"prices for {plural(count, 'model')}" for no, count in session.tuples(priced)}
     for row in session.rows("select * from corrections order by seq"):
         corrected[row["commit_no"]] = describe_correction(row)
 

@@ -54,6 +54,8 @@ def round_page(report: Row) -> Page:
     page += checks_section(report["checks"])
     if report["usage"]:
         page += [Heading("Calls, tokens and cost"), Table.of(report["usage"], USAGE)]
+        if arms := [str(row["arm"]) for row in report["usage"] if row["is_estimated"]]:
+            page.append(f"The cost is estimated from prices, in whole or part: {', '.join(arms)}.")
     # The protocol's figures are about agents' own accounts, which checks and logs do not give.
     has_streams = any(lane["event_log_exists"] for lane in report["lanes"])
     if report["arms"] and (scorers - {"check"} or (has_streams and not scorers)):

@@ -28,7 +28,8 @@ PLACEMENT = pa.schema(
 ROWS = pa.unify_schemas([PLACEMENT, READINGS])
 TABLE = ROWS.append(pa.field("shelf", pa.string()))
 
-LINE_KINDS = pa.array(["stream_event", "tool_call", "call_seen", "usage_seen", "line", "blank"])
+LOGGED_KINDS = ("call_seen", "usage_seen", "run_seen", "tool_offered")
+LINE_KINDS = pa.array(["stream_event", "tool_call", *LOGGED_KINDS, "line", "blank"])
 
 RARELY_REPEATED = ("seq", "raw", "body", "command", "occurred_at", "event_id", "proof_ref", "files")
 ROW_GROUP_ROWS = 65_536

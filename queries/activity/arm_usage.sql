@@ -1,30 +1,73 @@
 -- How many calls, tokens and dollars did each arm spend?
 -- One row per (round_id, arm).
 -- Public.
+-- An attempt, request or call that stands in several of an arm's lanes or rounds counts in one.
 -- lane_count: the lanes for which any of that is known.
--- is_lower_bound: some log was cut short or holds placeholders.
+-- is_lower_bound: so says `token_usage`, or a figure is unknown for some of the arm's attempts.
+-- is_estimated: some or all of the cost comes from `roundledger prices`.
 create or replace view arm_usage as
-with spent as (
+with repeats as (
+    select round_id, lane_id, task_id from scored_attempts
+    qualify place_no > min(place_no) over (partition by attempt_key, arm)
+),
+
+unmetered as (
+    select tried.round_id, tried.lane_id, tried.task_id
+    from (
+        select round_id, lane_id, task_id from scored_attempts
+        union
+        select round_id, lane_id, task_id from logged_runs
+    ) as tried
+    left join token_usage as metered
+        on
+            tried.round_id = metered.round_id
+            and tried.lane_id = metered.lane_id
+            and coalesce(tried.task_id = metered.task_id, true)
+    where metered.lane_id is null
+),
+
+spent as (
     select
-        round_id, arm, lane_id, 1 as calls, cast(is_failed as integer) as failures,
-        null as input_tokens, null as output_tokens, null as cost_usd, false as is_lower_bound
-    from tool_calls
+        round_id, lane_id, task_id, 'calls' as part, call_count, failed_call_count,
+        null as input_tokens, null as output_tokens, null as cost_usd,
+        false as is_estimated, false as is_lower_bound
+    from arm_calls
     union all
     select
-        round_id, arm, lane_id, null as calls, null as failures,
-        input_tokens, output_tokens, cost_usd, is_lower_bound
-    from token_usage
+        own.round_id, own.lane_id, own.task_id, 'tokens' as part, null as call_count,
+        null as failed_call_count, own.input_tokens, own.output_tokens, own.cost_usd,
+        own.is_estimated, whole.is_lower_bound
+    from arm_tokens as own
+    inner join token_usage as whole
+        on
+            own.round_id = whole.round_id
+            and own.lane_id = whole.lane_id
+            and own.task_id is not distinct from whole.task_id
+    union all
+    select
+        round_id, lane_id, task_id, 'nothing' as part, null as call_count,
+        null as failed_call_count, null as input_tokens, null as output_tokens, null as cost_usd,
+        false as is_estimated, false as is_lower_bound
+    from unmetered
 )
 
 select
-    round_id,
-    arm,
-    count(distinct lane_id) as lane_count,
-    cast(sum(calls) as bigint) as call_count,
-    cast(sum(failures) as bigint) as failed_call_count,
-    cast(sum(input_tokens) as bigint) as input_tokens,
-    cast(sum(output_tokens) as bigint) as output_tokens,
-    sum(cost_usd) as cost_usd,
-    bool_or(is_lower_bound) as is_lower_bound
+    spent.round_id,
+    lanes.arm,
+    count(distinct spent.lane_id) filter (where spent.part <> 'nothing') as lane_count,
+    cast(sum(spent.call_count) as bigint) as call_count,
+    cast(sum(spent.failed_call_count) as bigint) as failed_call_count,
+    cast(sum(spent.input_tokens) as bigint) as input_tokens,
+    cast(sum(spent.output_tokens) as bigint) as output_tokens,
+    sum(spent.cost_usd) as cost_usd,
+    bool_or(spent.is_lower_bound)
+    or count(spent.input_tokens) not in (0, count(*) filter (where spent.part <> 'calls'))
+    or count(spent.cost_usd) not in (0, count(*) filter (where spent.part <> 'calls'))
+        as is_lower_bound,
+    bool_or(spent.is_estimated) as is_estimated
 from spent
-group by round_id, arm;
+left join lanes using (round_id, lane_id)
+left join repeats using (round_id, lane_id, task_id)
+where repeats.lane_id is null
+group by spent.round_id, lanes.arm
+having bool_or(spent.part <> 'nothing');

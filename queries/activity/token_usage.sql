@@ -2,19 +2,28 @@
 -- One row per (round_id, lane_id, task_id).
 -- Public.
 -- task_id: null for what was spent on the lane as a whole.
--- input_tokens: cached ones included. Every figure is null where the source does not say.
--- is_lower_bound: the log was cut short or holds placeholders, so the true figures may be higher.
+-- input_tokens: cache reads and writes included. A figure is null where no source gives it.
+-- is_lower_bound: a log was cut short, holds placeholders or lacks a sub-agent, or the cost covers
+-- only some of the tokens. The true figures may be higher.
+-- is_estimated: some or all of the cost comes from `roundledger prices`, as no source states it.
 create or replace view token_usage as
 select
-    usage_statements.round_id,
+    spent.round_id,
     lanes.arm,
-    usage_statements.lane_id,
-    usage_statements.task_id,
-    cast(sum(usage_statements.input_tokens) as bigint) as input_tokens,
-    cast(sum(usage_statements.cached_input_tokens) as bigint) as cached_input_tokens,
-    cast(sum(usage_statements.output_tokens) as bigint) as output_tokens,
-    sum(usage_statements.cost_usd) as cost_usd,
-    bool_or(usage_statements.is_lower_bound) as is_lower_bound
-from usage_statements
+    spent.lane_id,
+    spent.task_id,
+    cast(sum(spent.input_tokens) as bigint) as input_tokens,
+    cast(sum(spent.cached_input_tokens) as bigint) as cached_input_tokens,
+    cast(sum(spent.output_tokens) as bigint) as output_tokens,
+    sum(spent.cost_usd) as cost_usd,
+    bool_or(spent.is_lower_bound) or (bool_or(spent.is_unpriced) and count(spent.cost_usd) > 0)
+        as is_lower_bound,
+    bool_or(spent.is_estimated) as is_estimated,
+    cast(sum(spent.cache_write_tokens) as bigint) as cache_write_tokens
+from priced_usage as spent
 left join lanes using (round_id, lane_id)
-group by usage_statements.round_id, lanes.arm, usage_statements.lane_id, usage_statements.task_id;
+group by spent.round_id, lanes.arm, spent.lane_id, spent.task_id
+having coalesce(
+    sum(spent.input_tokens), sum(spent.cached_input_tokens), sum(spent.output_tokens),
+    sum(spent.cost_usd)
+) is not null;

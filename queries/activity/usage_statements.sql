@@ -1,41 +1,53 @@
--- Which statements of tokens and cost add up, with nothing counted twice?
--- One row per (seq).
--- A file's last running total stands for the whole file. Without one, each message counts once,
--- by its line with the most output. A log outranks `token_usage` events about the same task.
+-- Which statements of tokens and cost add up, with nothing counted twice in a lane?
+-- One row per (seq, part_model).
+-- Each has only the figures for which its account is believed.
+-- model: the request's, else the one that the run or the lane names, else the lane's arm.
+-- needs_price: no stated cost covers its tokens. A cost that stands without tokens covers all of
+-- its task's, or its lane's.
 create or replace view usage_statements as
-with stated as (
-    select seq, round_id, lane_id, task_id, source_path, event_id, id_scope, body, true as is_logged
-    from log_entries
-    where kind = 'usage_seen'
-    union all
+with believed as (
     select
-        seq, round_id, lane_id, task_id, source_path,
-        null as event_id, null as id_scope, body, false as is_logged
-    from current_facts
-    where kind = 'token_usage'
-),
-
-typed as (
-    select
-        seq, round_id, lane_id, task_id, event_id, is_logged,
-        case when event_id is null then source_path else id_scope end as id_scope,
-        cast(body ->> 'input_tokens' as bigint) as input_tokens,
-        cast(body ->> 'cached_input_tokens' as bigint) as cached_input_tokens,
-        cast(body ->> 'output_tokens' as bigint) as output_tokens,
-        cast(body ->> 'cost_usd' as double) as cost_usd,
-        coalesce(cast(body ->> 'is_lower_bound' as boolean), false) as is_lower_bound,
-        bool_or(is_logged) over (partition by round_id, lane_id, task_id) as has_log,
-        bool_or(event_id is null) over (partition by round_id, lane_id, task_id, source_path)
-            as has_total
-    from stated
+        said.seq, said.round_id, said.lane_id, said.task_id, said.run_key, said.log_format,
+        said.spend_key, said.run_model, said.account_no, best.is_lower_bound, best.cost_account,
+        said.model as part_model,
+        case when said.account_no = best.input_account then said.input_tokens end as input_tokens,
+        case when said.account_no = best.cached_account then said.cached_input_tokens end
+            as cached_input_tokens,
+        case when said.account_no = best.written_account then said.cache_write_tokens end
+            as cache_write_tokens,
+        case when said.account_no = best.output_account then said.output_tokens end
+            as output_tokens,
+        case when said.account_no = best.cost_account then said.cost_usd end as cost_usd,
+        said.account_no = best.cost_account and said.cost_usd is not null
+        and coalesce(said.input_tokens, said.output_tokens) is null as is_bare_cost
+    from usage_accounts as said
+    inner join believed_accounts as best using (subject)
 )
 
 select
-    seq, round_id, lane_id, task_id,
-    input_tokens, cached_input_tokens, output_tokens, cost_usd, is_lower_bound
-from typed
-where is_logged = has_log and (event_id is null or not has_total)
-qualify not is_logged or row_number() over (
-    partition by round_id, lane_id, task_id, id_scope, event_id
-    order by case when event_id is not null then output_tokens end desc nulls last, seq desc
-) = 1;
+    believed.seq, believed.round_id, believed.lane_id, believed.task_id, believed.run_key,
+    believed.log_format, believed.spend_key, believed.account_no, believed.part_model,
+    coalesce(
+        believed.part_model, believed.run_model, logged_runs.model, lanes.model, lanes.recorded_arm
+    ) as model,
+    believed.input_tokens, believed.cached_input_tokens, believed.cache_write_tokens,
+    believed.output_tokens, believed.cost_usd, believed.is_lower_bound,
+    believed.cost_usd is null
+    and coalesce(
+        believed.input_tokens, believed.output_tokens, believed.cached_input_tokens,
+        believed.cache_write_tokens
+    ) is not null
+    and coalesce(believed.account_no = believed.cost_account, true)
+    and bool_or(believed.is_bare_cost) over this_task is not true
+    and bool_or(believed.is_bare_cost and believed.task_id is null) over this_lane is not true
+        as needs_price
+from believed
+left join lanes using (round_id, lane_id)
+left join logged_runs
+    on
+        believed.round_id = logged_runs.round_id
+        and believed.lane_id = logged_runs.lane_id
+        and believed.task_id is not distinct from logged_runs.task_id
+window
+    this_task as (partition by believed.round_id, believed.lane_id, believed.task_id),
+    this_lane as (partition by believed.round_id, believed.lane_id);

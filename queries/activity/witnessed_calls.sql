@@ -15,7 +15,7 @@ select
     bool_or(cast(body ->> 'is_failed' as boolean)) as is_failed,
     source_path,
     min(line_no) as line_no
-from current_lines
+from logged_rows
 where kind = 'call_seen'
 group by round_id, lane_id, task_id, source_path, event_id
 having count(tool) > 0;

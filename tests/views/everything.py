@@ -20,6 +20,10 @@ def fill(ledger):
     blind_map = {"aliases": [{"alias": "lane-x", "lane_id": "a"}]}
     ledger.ingest(written(ledger, "r1/operator-only/blind-map.json", [blind_map]).parent.parent)
     ledger.ingest(written(ledger, "a.jsonl", transcript()), round_id="r1", lane_id="a")
+    ledger.ingest(written(ledger, "c.jsonl", resumed_thread()), round_id="r1", lane_id="c")
+    prices = Path(ledger.path).with_name("prices.csv")
+    prices.write_text("model,input,cache_write,cached_input,output\nsmall,2,,0.5,8\n")
+    ledger.prices(prices)
 
     ledger.exclude("sample-03", lane_id="tool-1", reason=ODD_NAME)
     ledger.rename_arm("aided", ODD_NAME, round_id="r1", reason="clearer")
@@ -75,6 +79,16 @@ def transcript():
         {"type": "user", "session_id": "s1", "message": {"content": [answer]}},
         {"type": "result", "session_id": "s1", "total_cost_usd": 0.5},
     ]
+
+
+def resumed_thread():
+    yield {"type": "session_meta", "payload": {"id": "t1"}}
+    yield {"type": "turn_context", "payload": {"model": "lab/small"}}
+    yield {"type": "error", "message": "MCP client for `index` failed to start: no such file"}
+    for total, last in ((100, 100), (300, 200), (50, 50)):
+        counts = {"total_token_usage": total, "last_token_usage": last}
+        info = {key: {"input_tokens": n, "output_tokens": n // 10} for key, n in counts.items()}
+        yield {"type": "event_msg", "payload": {"type": "token_count", "info": info}}
 
 
 def written(ledger, name, lines):

@@ -81,7 +81,7 @@ def lane_named_by(place: str, planned: set[str | None]) -> str | None:
 def source(
     path: Path, round_id: str, place: str, given: Given, created_at: str | None = None
 ) -> Source:
-    name = PurePosixPath(place.removesuffix(".gz"))
+    name = PurePosixPath(place.removesuffix(".gz").removesuffix(".zst"))
     if name.parent.name == STREAMS and name.suffix.lower() in (".jsonl", ".ndjson"):
         labels = given.labels() | {"lane_id": name.stem}
         load = partial(files.read, path)

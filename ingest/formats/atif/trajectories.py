@@ -2,57 +2,25 @@
 
 from __future__ import annotations
 
-import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
-from pathlib import Path
 from typing import Any
 
-from ingest import events, files
-from ingest.agent_logs import call_details, distinct_id, total
-from ingest.parsing import as_text, object_at, objects_at, parse_object
+from ingest import events
+from ingest.agent_logs import call_details, distinct_id
+from ingest.formats.atif.usage import series_of, usage
+from ingest.parsing import object_at, objects_at, parse_object
 from ingest.records import CallSeen, Document, UsageSeen
-from ingest.source import Given, Piece, Source
+from ingest.source import Piece
 from ingest.validation import Reading, leniently
 
 Json = dict[str, Any]
-
-SCHEMA = re.compile(rb'"schema_version"\s*:\s*"ATIF-v')
-METRICS = {
-    "input_tokens": "prompt_tokens",
-    "cached_input_tokens": "cached_tokens",
-    "output_tokens": "completion_tokens",
-    "cost_usd": "cost_usd",
-}
-
-
-def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
-    """A trajectory without its trial. It is known by its digest, as session ids repeat."""
-    if not files.plain_name(path).lower().endswith(".json") or not SCHEMA.search(head):
-        return None
-    content = files.read_document(path)
-    agent = object_at(parse_object(content), "agent")
-    digest = hashlib.sha256(content).hexdigest()[:12]
-    labels = given.labels()
-    # A lane that the operator names may have its arm already.
-    if given.arm or not given.lane_id:
-        arm = given.arm or arm_of(agent.get("name"), agent.get("model_name"))
-        labels |= {"arm": arm, "design": given.design or "independent"}
-        labels.setdefault("lane_id", f"{arm}-{digest[:8]}")
-    round_id, load = given.round_id or "harbor", partial(files.read_document, path)
-    return [Source(round_id, f"atif/{digest}.json", "atif", str(path), load, labels=labels)]
-
-
-def arm_of(agent: Any, model: Any) -> str:
-    return "+".join(filter(None, [as_text(agent) or "agent", as_text(model)]))
 
 
 def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     trajectory, labels, place = parse_object(content), piece.labels, "the trajectory"
     yield 1, Document()
-    if "design" in labels:
+    if "design" in labels and not labels.get("is_secondary"):
         model = object_at(trajectory, "agent").get("model_name")
         named = {"lane_id": labels["lane_id"], "arm": labels["arm"], "model": model}
         yield from leniently(events.RoundOpened, 1, place, design=labels["design"])
@@ -64,8 +32,10 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     steps = list(own_steps(trajectory))
     for call in calls(steps):
         yield from leniently(CallSeen, 1, place, **where, **call)
-    if not labels.get("is_secondary") and (spent := usage(trajectory, steps)):
-        yield from leniently(UsageSeen, 1, place, **where, **spent)
+    series = series_of(trajectory, piece)
+    # A sub-agent's tokens are among its parent's totals.
+    for spent in usage(trajectory, steps) if series or not labels.get("is_secondary") else ():
+        yield from leniently(UsageSeen, 1, place, **where, **spent, **series)
 
 
 def own_steps(trajectory: Json) -> Iterator[Json]:
@@ -101,16 +71,3 @@ def has_failed(call: Json, step: Json) -> Any:
         for holder in ([*holders, step] if is_alone else holders)
     )
     return next((mark for mark in marks if mark is not None), None)
-
-
-def usage(trajectory: Json, steps: list[Json]) -> Json | None:
-    """The stated totals, which may include the sub-agents' already, else the sum of the steps."""
-    final = [object_at(trajectory, "final_metrics")]
-    metrics = [object_at(step, "metrics") for step in steps]
-    spent = {}
-    for ours, theirs in METRICS.items():
-        stated = total(final, f"total_{theirs}")
-        spent[ours] = total(metrics, theirs) if stated is None else stated
-    if not any(spent.values()):  # Producers write zeros for what they did not measure.
-        return None
-    return spent | {"is_lower_bound": bool(trajectory.get("continued_trajectory_ref"))}

@@ -1,0 +1,6 @@
+"""Harbor's Agent Trajectory Interchange Format."""
+
+from ingest.formats.atif.loose import arm_of, find
+from ingest.formats.atif.trajectories import read
+
+__all__ = ["arm_of", "find", "read"]
