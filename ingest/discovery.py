@@ -105,6 +105,8 @@ def in_file(path: Path, given: Given, unknown: type[Refusal]) -> Iterator[Source
         head, given = files.head(path), given.within(path.parent)
         for module in (each.module for each in FORMATS.values()):
             if hasattr(module, "find") and (found := module.find(path, head, given)) is not None:
+                if len(found) == 1 and type(found[0]) is Skipped:
+                    found = [unknown(found[0].origin, found[0].cause)]
                 yield from looked_into(found, given)
                 return
         yield unknown(str(path), why_unknown(files.plain_name(path), head))
