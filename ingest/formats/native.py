@@ -12,6 +12,7 @@ from ingest import files, lines
 from ingest.events import VOCABULARY
 from ingest.parsing import as_text, leading_objects, object_or_empty, parse_object
 from ingest.source import Given, Piece, Source, Stated, UnusableError
+from ingest.unknowns import lacks_its_score, without_placeholders
 from ingest.validation import Reading, shown, strictly, suggestion
 
 SCORERS = {"check_result": "check", "task_result": "self", "adjudication": "judge"}
@@ -76,7 +77,7 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
             origin=str(path),
             load=partial(b"".join, share.lines),
             is_stream=True,
-            labels=given.labels(),
+            labels=given.labels() | ({"max_score": given.max_score} if given.max_score else {}),
             created_at=share.created_at,
             is_loose=True,
             lanes=sorted(share.lanes) or ([given.lane_id] if given.lane_id else []),
@@ -118,6 +119,13 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
         raise UnusableError(f"has the unknown event_type {shown(event_type)}{hint}")
     model = VOCABULARY[event_type]
     given = {key: value for key, value in piece.labels.items() if key in model.model_fields}
+    scale = given.pop("max_score", None)
+    if scale and "score" in said and not said.get("scores") and said.get("max_score") is None:
+        said["max_score"] = scale
+    if event_type == "check_result" and lacks_its_score(said) and not said.get("invalid_reason"):
+        said["invalid_reason"] = "no score"
+    elif event_type == "token_usage":
+        said = dict(without_placeholders(said))
     try:
         yield 1, strictly(model, given | said)
     except UnusableError as error:

@@ -133,3 +133,45 @@ def test_a_file_states_what_its_results_are_about(tmp_path):
         ("plain", "b", "t1", "check"),
         ("other", "c", "7", "check"),
     }
+
+
+def test_a_maximum_without_a_score_is_left_out_as_in_a_table(ledger, tmp_path):
+    lines = [
+        assigned("a", "x"),
+        checked("a", "t1", passed=True, score=None, max_score=10),
+        checked("a", "t2", score=None, max_score=10),
+    ]
+    (tmp_path / "events.jsonl").write_text(jsonl(lines))
+    (tmp_path / "t.csv").write_text("arm,task,passed,score,max_score\ny,t1,1,,10\ny,t2,,,10\n")
+
+    assert ledger.ingest(tmp_path / "events.jsonl", tmp_path / "t.csv").problems == []
+    found = ledger.sql("select exclusion_reason, count(*) from outcomes group by all")
+    assert found.rows() == [("not measured: no score", 4)]
+
+
+def test_a_given_scale_is_for_scores_that_state_none(ledger, tmp_path):
+    lines = [
+        assigned("a", "x"),
+        checked("a", "t1", score=7),
+        checked("a", "t2", score=3, max_score=5),
+        checked("a", "t3", passed=True),
+    ]
+    (tmp_path / "events.jsonl").write_text(jsonl(lines))
+
+    ledger.ingest(tmp_path / "events.jsonl", max_score=10)
+
+    found = ledger.sql("select score, max_score from outcomes order by task_id")
+    assert found.rows() == [(7, 10), (3, 5), (1, 1)]
+
+
+def test_tokens_that_are_all_zero_are_unknown(ledger, tmp_path):
+    spent = [
+        event("token_usage", lane_id=lane, input_tokens=count, output_tokens=0, cost_usd=0)
+        for lane, count in (("a", 0), ("b", 9))
+    ]
+    (tmp_path / "events.jsonl").write_text(jsonl(spent))
+
+    ledger.ingest(tmp_path / "events.jsonl")
+
+    query = "select lane_id, input_tokens, output_tokens from token_usage where cost_usd = 0"
+    assert ledger.sql(query).rows() == [("b", 9, 0)]

@@ -104,3 +104,22 @@ def test_two_tables_meet_in_a_given_round(ledger, ingest):
 
     found = ledger.sql("select round_id, arm from outcomes order by all")
     assert found.rows() == [("r", "a"), ("r", "b")]
+
+
+def test_a_long_cell_costs_no_result(ledger, ingest):
+    assert ingest(f"arm,task,passed,log\na,t,1,{'1' * 200_000}x\n") == ""
+    assert ledger.sql("select is_success from outcomes").rows() == [(True,)]
+
+
+def test_tokens_that_are_all_zero_are_unknown(ledger, ingest):
+    rows = "a,t1,1,0,0,0\na,t2,1,0,0,2\na,t3,1,9,0,0\n"
+    ingest("arm,task,passed,input_tokens,output_tokens,cost\n" + rows)
+
+    query = "select task_id, input_tokens, output_tokens, cost_usd from token_usage order by all"
+    assert ledger.sql(query).rows() == [("t2", None, None, 2), ("t3", 9, 0, 0)]
+
+
+def test_a_judge_who_gave_no_score_does_not_exclude_the_check(ledger, ingest):
+    ingest("arm,task,scorer,score,max_score\na,t,check,1,1\na,t,judge,,10\n")
+
+    assert ledger.sql("select scorer from outcomes where is_valid").rows() == [("check",)]

@@ -1,4 +1,4 @@
-"""Results in a CSV or TSV file."""
+"""Results in a CSV, TSV or Parquet file."""
 
 from ingest.formats.table.sheets import find, read
 

@@ -5,8 +5,11 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
+from ingest import limits
 from ingest.source import UnusableError
 
 Row = tuple[int, list[str]]
@@ -19,9 +22,20 @@ TRUTHS = {
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "0,0"), False),
     **dict.fromkeys(("fail", "failed", "failure"), False),
 }
-PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+PLAIN = re.compile(r"[+-]?(\d++[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'\s])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
+FRACTION = re.compile(r"([\d.,]++) ?(?:/|of|out of) ?([\d.,]++)")
+LARGEST = 1e15
+
+
+class Grid(NamedTuple):
+    header: list[str]
+    body: list[Row]
+    """No row is shorter than the header."""
+
+    def column(self, at: int) -> list[str]:
+        return [cells[at] for _, cells in self.body]
 
 
 def text_of(content: bytes) -> str:
@@ -34,6 +48,7 @@ def text_of(content: bytes) -> str:
 
 def rows(text: str, delimiter: str) -> Iterator[Row]:
     """The rows that hold anything."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     line_no = 1
     try:
@@ -64,6 +79,8 @@ def decimal_mark(cells: Iterable[str], delimiter: str) -> str | None:
 
 def number(cell: str, mark: str | None) -> float:
     """`mark` is the decimal mark that the rest of the table has shown."""
+    if len(cell) < 16 and cell.isdecimal():
+        return float(cell)
     if AMBIGUOUS.fullmatch(cell):
         if cell[-4] != mark:
             raise UnusableError(
@@ -74,10 +91,35 @@ def number(cell: str, mark: str | None) -> float:
         cell = cell.replace(grouped[1], "")
     if not PLAIN.fullmatch(cell):
         raise UnusableError("is not a number; write digits with no unit, or leave it blank")
-    return float(cell.replace(",", "."))
+    if abs(value := float(cell.replace(",", "."))) > LARGEST:
+        raise UnusableError(f"is beyond the limit of {LARGEST:g}; correct it, or leave it blank")
+    return value
+
+
+def number_or_none(cell: str, mark: str | None) -> float | None:
+    try:
+        return number(cell, mark)
+    except UnusableError:
+        return None
+
+
+def is_figure(cell: str) -> bool:
+    """A verdict, a number, or one number out of another."""
+    return cell.lower() in TRUTHS or bool(PLAIN.fullmatch(cell) or FRACTION.fullmatch(cell))
+
+
+def is_mostly(test: Callable[[str], object], cells: Iterable[str]) -> bool:
+    """Whether at least half of the cells that are not blank meet a test, and one at least."""
+    counts = {cell: n for cell, n in Counter(cells).items() if cell.lower() not in BLANKS}
+    return 2 * sum(n for cell, n in counts.items() if test(cell)) >= sum(counts.values()) > 0
 
 
 def truth(cell: str) -> bool:
     if cell.lower() not in TRUTHS:
+        if FRACTION.fullmatch(cell) or cell.isdecimal():
+            raise UnusableError(
+                "is no verdict; write true or false, or name its column with --score if it holds "
+                "points, or with --column passes=HEADER if it counts trials"
+            )
         raise UnusableError("is no verdict; write true or false, or leave it blank")
     return TRUTHS[cell.lower()]

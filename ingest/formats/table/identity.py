@@ -6,44 +6,66 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from hashlib import sha256
 
-from ingest.formats.table.cells import BLANKS, PLAIN, TRUTHS, number
-from ingest.formats.table.layout import Table, folded, recognise
-from ingest.source import UnusableError
+from ingest.formats.table.cells import (
+    BLANKS,
+    FRACTION,
+    TRUTHS,
+    is_figure,
+    is_mostly,
+    number_or_none,
+)
+from ingest.formats.table.headers import CACHE, INDEX, MAIN, folded, recognise
+from ingest.formats.table.layout import Record
+from ingest.formats.table.shapes import Shape
 
 PLACE = ("round", "arm", "lane", "task")
-INDEX = re.compile(
-    r"|#|index\d*|idx|row(no|nr|num|number|id)?|unnamed:\d+|(index)?level\d+|column0"
-)
 
 
-def attempt_keys(table: Table, mark: str | None) -> list[str]:
-    """A key for each row of the body. Of the flags, only an arm that no column names is in it."""
-    columns = dict(telling_columns(table, mark))
-    if "arm" not in table.positions:
-        columns["--arm"] = [table.supplied.get("arm", "")] * len(table.body)
-    names = sorted(columns)
-    rows = sorted(map("\0".join, zip(*(columns[name] for name in names), strict=True)))
-    whole = sha256("\1".join([*names, *rows]).encode()).hexdigest()
-    places = [as_names(table.cells(table.positions[f])) for f in PLACE if f in table.positions]
-    return [
-        sha256("\0".join(place).encode()).hexdigest()[:16]
-        for place in zip([whole] * len(table.body), *places, strict=True)
-    ]
+class Keys:
+    """Of the flags, only an arm that no column names is in a key: two arms may have equal cells."""
+
+    def __init__(self, shape: Shape) -> None:
+        table, columns = shape.table, sorted(telling_columns(shape))
+        rows = sorted(map("\0".join, zip(*(cells for _, cells in columns), strict=True)))
+        arm = "" if "arm" in table.positions else table.supplied.get("arm", "")
+        self.whole = digest("\1".join([arm, *(name for name, _ in columns), *rows]))
+        places = [
+            as_names(table.grid.column(table.positions[f])) for f in PLACE if f in table.positions
+        ]
+        self.places = {
+            line_no: "\0".join(place)
+            for (line_no, _), *place in zip(table.grid.body, *places, strict=True)
+        }
+
+    def of(self, record: Record) -> str:
+        return digest(f"{self.whole}\1{self.places[record.line_no]}\1{record.part}")
 
 
-def telling_columns(table: Table, mark: str | None) -> Iterator[tuple[str, list[str]]]:
+def digest(text: str) -> str:
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
+
+
+def telling_columns(shape: Shape) -> Iterator[tuple[str, list[str]]]:
     """Our fields, and any other figures, since `--score` may pick them. Notes do not count."""
-    fields = {header: field for field, header in recognise(table.header).items()}
+    table, header = shape.table, shape.table.grid.header
+    fields = {name: field for field, name in recognise(header, MAIN | CACHE).items()}
     naming = {table.positions.get(field) for field in (*PLACE, "model")}
-    for at, header in enumerate(table.header):
-        cells, name = table.cells(at), fields.get(header, f"other {folded(header)}")
+    used = {at for field, at in table.positions.items() if field != "score"}
+    used.update(shape.wide.columns if shape.wide else ())
+    names = [fields.get(name, f"other {folded(name)}") for name in header]
+    for at, name in enumerate(names):
+        cells = table.grid.column(at)
+        if names.count(name) > 1:
+            name += header[at].casefold()
         if at in naming:
             yield name, as_names(cells)
             continue
-        plain = {cell: as_figure(cell, mark) for cell in set(cells)}
-        values = set(plain.values()) - {""}
-        are_figures = all(map(PLAIN.fullmatch, values)) and not is_index(header, values, len(cells))
-        if values and (are_figures or header in fields or at in table.positions.values()):
+        plain = {cell: as_figure(cell, table.labels["decimal_mark"]) for cell in set(cells)}
+        if (values := set(plain.values()) - {""}) and (
+            header[at] in fields
+            or at in used
+            or (is_mostly(is_figure, cells) and not is_index(header[at], values, len(cells)))
+        ):
             yield name, [plain[cell] for cell in cells]
 
 
@@ -61,10 +83,11 @@ def as_figure(cell: str, mark: str | None) -> str:
         return ""
     if word in TRUTHS:
         return str(int(TRUTHS[word]))
-    try:
-        return f"{number(cell.strip('$ '), mark):.12g}"
-    except UnusableError:
-        return " ".join(cell.split())
+    if (value := number_or_none(cell.strip("$ "), mark)) is not None:
+        return f"{value:.12g}"
+    if fraction := FRACTION.fullmatch(cell):
+        return "/".join(as_figure(part, mark) for part in fraction.groups())
+    return " ".join(cell.split())
 
 
 def as_names(cells: Sequence[str]) -> list[str]:
@@ -77,6 +100,6 @@ def as_names(cells: Sequence[str]) -> list[str]:
 def as_name(cell: str) -> str:
     if cell.lower() in ("true", "false"):
         return str(int(TRUTHS[cell.lower()]))
-    if digits := re.fullmatch(r"0*(\d+)(?:[.,](\d*?)0*)?", cell):
-        return f"{digits[1]}.{digits[2]}" if digits[2] else digits[1]
+    if digits := re.fullmatch(r"(\d++)[.,]?(\d*)", cell):
+        return f"{digits[1].lstrip('0') or 0}.{digits[2]}".rstrip("0").rstrip(".")
     return cell
