@@ -11,7 +11,7 @@ from pathlib import Path
 from ingest import files
 from ingest.formats import traits_of
 from ingest.formats.protocol.folders import OTHER_SCHEMA
-from ingest.source import LeftOut, Refusal, Skipped, Source, UnusableError
+from ingest.source import Given, LeftOut, Refusal, Skipped, Source, UnusableError
 from ledger.engine.opening import RETRACTIONS, open_session
 from ledger.engine.session import Session
 from ledger.operations import outdated
@@ -29,10 +29,10 @@ PLAIN_STATUS = {"completed": "grown", "reverted": "revised"}
 
 
 def account_for(
-    done: Appended, found: Sequence[Source | Refusal], location: Location
+    done: Appended, found: Sequence[Source | Refusal], location: Location, given: Given
 ) -> IngestSummary:
     passed_over = [item for item in found if isinstance(item, Refusal)]
-    held = already_held(done.base, passed_over) if done.base else {}
+    held = already_held(done.base, passed_over, given) if done.base else {}
     summary = summarise(done, [item for item in passed_over if item not in held], held.values())
     if done.draft:
         note_unusable(summary, done, after := open_session(Snapshot(location)))
@@ -44,8 +44,12 @@ def account_for(
     return summary
 
 
-def already_held(snapshot: Snapshot, passed_over: Sequence[Refusal]) -> dict[Refusal, Place]:
+def already_held(
+    snapshot: Snapshot, passed_over: Sequence[Refusal], given: Given
+) -> dict[Refusal, Place]:
     """Files that cannot be read without flags, but which got them in an earlier ingest."""
+    if given != Given(given.round_id):
+        return {}  # A flag that could not be obeyed must not pass in silence.
     digests = {}
     for item in passed_over:
         if not isinstance(item, Skipped) and "--" in item.cause and Path(item.origin).is_file():
@@ -53,7 +57,11 @@ def already_held(snapshot: Snapshot, passed_over: Sequence[Refusal]) -> dict[Ref
                 digests[item] = sha256(files.read_document(Path(item.origin)))
     query = "select digest, round_id, source_path from sources where is_current"
     rows = open_session(snapshot).tuples(query) if digests else []
-    places = {digest: (round_id, path) for digest, round_id, path in rows}
+    places = {
+        digest: (round_id, path)
+        for digest, round_id, path in rows
+        if given.round_id in (None, round_id)
+    }
     return {item: places[digest] for item, digest in digests.items() if digest in places}
 
 

@@ -40,7 +40,7 @@ def ingest(
         done = append(
             location, sources, revise=revise, keep_secrets=keep_secrets, progress=progress
         )
-    return account_for(done, found, location)
+    return account_for(done, found, location, given)
 
 
 def require_names(given: Given) -> None:

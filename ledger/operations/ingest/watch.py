@@ -76,7 +76,7 @@ class Watch:
             elif (source.origin, source.round_id) in self.followed:
                 done.intake.seen.remove((source, path, status))
                 gone_back.append(source)
-        summary = account_for(done, found, self.location)
+        summary = account_for(done, found, self.location, self.given)
         yield replace(
             summary,
             problems=self._unsaid(summary.problems),
