@@ -35,12 +35,13 @@ def rows_of(piece: Piece) -> Iterator[dict[str, Any]]:
 def document_rows(piece: Piece) -> Iterator[dict[str, Any]]:
     """The first row holds the document's bytes."""
     try:
-        readings = list(FORMATS[piece.reader].module.read(piece.content, piece))
+        readings = FORMATS[piece.reader].module.read(piece.content, piece)
+        # Events are not kept: the garbage collector would walk them all, again and again.
+        rows = [as_row(found, piece, "document") | {"line_no": at} for at, found in readings]
     except UnusableError as error:
-        readings = [(1, Problem(str(error)))]
-    for position, (line_no, found) in enumerate(readings):
-        row = as_row(found, piece, "document")
-        yield {**row, "line_no": line_no, "raw": None if position else piece.content}
+        rows = [as_row(Problem(str(error)), piece, "document") | {"line_no": 1}]
+    for position, row in enumerate(rows):
+        yield {**row, "raw": None if position else piece.content}
 
 
 def line_rows(piece: Piece) -> Iterator[dict[str, Any]]:
