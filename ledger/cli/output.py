@@ -78,10 +78,12 @@ def announce(ledger: Ledger, summary: IngestSummary) -> None:
 def describe(summary: IngestSummary) -> str:
     rounds = summary.rounds
     where = f"round {text.visible(rounds[0])}" if len(rounds) == 1 else plural(len(rounds), "round")
-    files = [f"{count:,} {status}" for status, count in summary.counts.items() if count]
+    counts = {status: count for status, count in summary.counts.items() if count}
+    unusable = f" ({count:,} with unusable content)" if (count := counts.pop("unusable", 0)) else ""
+    files = ", ".join(f"{count:,} {status}" for status, count in counts.items()) or "none"
     lines = [
         f"Appended {plural(summary.appended, 'event')} for {where}.",
-        f"Files: {', '.join(files) or 'none'}. Not understood: {summary.not_understood:,}.",
+        f"Files: {files}{unusable}. Not understood: {summary.not_understood:,}.",
     ]
     if summary.attempt_count:
         arms = f" ({text.visible(', '.join(summary.arms))})" if 0 < len(summary.arms) <= 4 else ""
