@@ -73,7 +73,7 @@ FORMATS = {
     each.name: each
     for each in (
         Format("archive"),
-        Format("native", has_event_ids=True),
+        Format("native", was_revised=True, has_event_ids=True),
         Format("nixbench", was_revised=True, has_folders=True, names_its_lanes=True),
         Format("harbor", was_revised=True, has_folders=True, logs={"harbor": 3}),
         Format("atif", was_revised=True, logs={"atif": 4}),
