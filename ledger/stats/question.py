@@ -118,7 +118,12 @@ def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
 
     known_arms = session.values("arm", f"lanes where not is_judge and {chosen}")
     declared = session.rows(f"select * from declared_comparisons where {chosen}")
-    scored_arms = session.values("arm", f"lanes where has_result and not is_judge and {chosen}")
+    # A lane that only a judge has scored has handed in no result.
+    scored_arms = session.values(
+        "arm",
+        f"(select round_id, arm from lanes where has_result and not is_judge "
+        f"union select round_id, arm from outcomes) as scored where {chosen}",
+    )
     controls = session.values("arm", f"control_names where {chosen}")
     baseline = question.baseline or default_baseline(scored_arms, controls, declared)
     # Arms from other harnesses are often a name and a setting, and the name alone may be enough.
