@@ -43,11 +43,17 @@ def views(written: Iterable[View]) -> Iterator[View]:
     header = "Which values need no scorer?\nOne row per (round_id, lane_id, task_id, metric)."
     yield View("recorded_metrics", "compare", header, recorded)
 
-    raised = "\nunion all\n".join(
+    flags = [view for view in written if view.severity]
+    header = "What do the fairness flags find?\nOne row per finding."
+    yield View("raised_fairness_flags", "audit", header, union(f for f in flags if f.fairness))
+    header = "What do the flags find?\nOne row per finding."
+    yield View("raised_flags", "audit", header, union(flags))
+
+
+def union(flags: Iterable[View]) -> str:
+    return "\nunion all\n".join(
         f"select round_id, cast(lane_id as varchar) as lane_id, "
         f"cast(task_id as varchar) as task_id, '{flag.name}' as flag, detail, source_path, "
         f"line_no, '{flag.severity}' as severity from {flag.name}"
-        for flag in written
-        if flag.severity
+        for flag in flags
     )
-    yield View("raised_flags", "audit", "What do the flags find?\nOne row per finding.", raised)

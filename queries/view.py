@@ -39,6 +39,12 @@ class View:
         found = re.search(r"\nFlag: (\w+)\.", self.header)
         return found[1] if found else None
 
+    @property
+    def fairness(self) -> str | None:
+        """A flag that bears on a verdict has a sentence to go under it, and perhaps advice."""
+        found = re.search(r"\nFairness: (.+(?:\n .+)*)", self.header)
+        return " ".join(found[1].split()) if found else None
+
     @cached_property
     def reads(self) -> frozenset[str]:
         return frozenset(re.findall(r"\b(?:from|join)\s+(\w+)", re.sub("--.*", "", self.select)))

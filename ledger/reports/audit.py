@@ -8,8 +8,10 @@ from operator import itemgetter
 
 from ledger.engine.session import Row, Session
 from ledger.reports.answer import Query
+from ledger.reports.fairness import explanation
 from ledger.reports.page import Bullets, Heading, Page, Table, plural, settled, share, signed
 from ledger.stats.agreement import agreement
+from ledger.stats.fairness import aware_of_copies
 
 FLAGS = """
     select * from evidence_flags
@@ -40,7 +42,7 @@ class Audit(Query):
     """Every flag, by round, and the gravest first."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, FLAGS)
+        super().__init__(aware_of_copies(session), FLAGS)
 
     @property
     def ok(self) -> bool:
@@ -52,7 +54,8 @@ class Audit(Query):
         for round_id, of_round in groupby(self.rows, itemgetter("round_id")):
             page.append(Heading(round_id))
             for (flag, severity), rows in groupby(of_round, itemgetter("flag", "severity")):
-                page += [f"{flag} ({severity})", Bullets([finding(row) for row in rows])]
+                title = ": ".join(filter(None, (f"{flag} ({severity})", explanation(flag))))
+                page += [title, Bullets([finding(row) for row in rows])]
         return page + localization(self.session) + agreement_section(agreement(self.session))
 
 

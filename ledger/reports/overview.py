@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from ledger.engine.session import Row, Session
+from ledger.reports import fairness
 from ledger.reports.answer import Query
 from ledger.reports.page import Heading, Page, Table, plural, share
 from ledger.reports.provenance import citation, corrections, corrections_in_force, provenance
 from ledger.reports.round_document import round_report
 from ledger.reports.round_page import out_of, round_page
+from ledger.stats.fairness import of_everything
 from ledger.version import VERSION
 from queries.literals import literal
 
@@ -19,13 +23,17 @@ class Report(Query):
         super().__init__(session, overview_query(session))
         self.round_id = round_id
 
+    @cached_property
+    def warnings(self) -> list[str]:
+        return fairness.concerns(of_everything(self.session))
+
     def document(self) -> Row | list[Row]:
         return round_report(self.session, self.round_id) if self.round_id else self.rows
 
     def page(self) -> Page:
         if self.round_id:
-            return round_page(round_report(self.session, self.round_id))
-        return overview_page(self.session, self.rows)
+            return round_page(round_report(self.session, self.round_id), self.warnings)
+        return overview_page(self.session, self.rows, self.warnings)
 
 
 def overview_query(session: Session) -> str:
@@ -54,11 +62,11 @@ def overview_query(session: Session) -> str:
     """
 
 
-def overview_page(session: Session, arms: list[Row]) -> Page:
+def overview_page(session: Session, arms: list[Row], concerns: list[str]) -> Page:
     rows = [row for row in arms if row["arm"] != "adjudication"]
     page: Page = [Heading(f"Arms in {plural(len({row['round_id'] for row in rows}), 'round')}")]
     if rows:
-        page.append(arm_table(rows))
+        page += [arm_table(rows), *fairness.section(concerns)]
         page.append(
             "Scores are over valid outcomes, by the strongest scorer that an arm has: check, then "
             "judge, then self. Events are the median over lanes."

@@ -83,6 +83,11 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def some(names: Sequence[str], most: int = 6) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
 def signed(value: float) -> str:
     """Three decimals, or more where those would show a small cost or a near miss as 0."""
     value = settled(value)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from ledger.engine.session import Row
+from ledger.reports import fairness
 from ledger.reports.check_figures import checks_section
 from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural, settled, share, shown
 from ledger.reports.provenance import citation, corrections
@@ -40,7 +42,7 @@ USAGE = {
 }
 
 
-def round_page(report: Row) -> Page:
+def round_page(report: Row, concerns: Sequence[str] = ()) -> Page:
     page: Page = [Heading(f"Round {report['round_id']}")]
     if report["is_synthetic"]:
         page.append(SYNTHETIC)
@@ -51,6 +53,7 @@ def round_page(report: Row) -> Page:
         page += [Heading(title), score_table(report["scores"])]
     else:
         page.append("No task has a result yet.")
+    page += fairness.section(concerns)
     page += checks_section(report["checks"])
     if report["usage"]:
         page += [Heading("Calls, tokens and cost"), Table.of(report["usage"], USAGE)]

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ledger.engine.session import Row, Session
 from ledger.errors import NotFoundError
-from ledger.stats import methods
+from ledger.stats import fairness, methods
 from ledger.stats.intervals import ALPHA
 from ledger.stats.question import SCORERS, Question, Scope, scoped
 from queries.literals import literal, one_of
 
 RECORDED = "recorded"
+CELL = "concat_ws(chr(10), round_id, lane_id, task_id)"
 POOL = ("arm", "metric", "scorer", "max_value")
 
 
@@ -56,6 +58,21 @@ class Contrast:
         )
 
     @property
+    def repeats(self) -> str:
+        """Those of its cells that are copies of others, in the same form."""
+        names = " and ".join(f"{key} = {literal(name)}" for key, name in self.names.items())
+        pair = f"select pair_id from arm_pairs where scenario = 'observed' and {names}"
+        return f"repeated_cells where pair_id in ({pair})"
+
+    @property
+    def counted_cells(self) -> str:
+        """The cells of the rounds that it uses, less the copies."""
+        return (
+            f"{self.cells} and {one_of('round_id', self.round_ids)} "
+            f"and {CELL} not in (select {CELL} from {self.repeats})"
+        )
+
+    @property
     def findings(self) -> list[methods.Finding]:
         if len(self.rounds) == 1:
             return methods.one_round(self.rounds[0], self.alpha)
@@ -75,14 +92,14 @@ class Comparison:
     """The arms, metrics and scorers that were asked for, and that no round can compare."""
 
     def basis(self, contrast: Contrast) -> Row:
-        """Lanes, exclusions and dropped tasks, in the rounds that were used."""
+        """Lanes, exclusions and dropped tasks, in the rounds that were used. No copy counts."""
         is_arm = f"arm = {literal(contrast.arm)}"
         (counted,) = self.session.rows(f"""
             select
                 count(*) filter (where not is_valid and {is_arm}) as arm_excluded,
                 count(*) filter (where not is_valid and not {is_arm}) as baseline_excluded,
                 count(distinct round_id || '/' || task_id) as tasks
-            from {contrast.cells} and {one_of("round_id", contrast.round_ids)}
+            from {contrast.counted_cells}
         """)
         last = contrast.running[-1]
         return {
@@ -97,6 +114,33 @@ class Comparison:
                 for key in ("arm_mean", "baseline_mean", "lowest_difference", "highest_difference")
             },
         }
+
+    def repeating_rounds(self, contrast: Contrast) -> dict[str, list[str]]:
+        """The rounds that were left out for being copies, each with the arms that are."""
+        unused = f"{contrast.cells} and is_valid and not {one_of('round_id', contrast.round_ids)}"
+        found = defaultdict(list)
+        for round_id, arm in self.session.tuples(f"""
+            select round_id, arm
+            from (
+                select round_id, arm, {CELL} in (select {CELL} from {contrast.repeats}) as is_copy
+                from {unused}
+            ) as cells
+            group by round_id, arm
+            having bool_and(is_copy)
+            order by round_id, arm
+        """):
+            found[round_id].append(arm)
+        return found
+
+    def examination(self, contrasts: Sequence[Contrast]) -> fairness.Examination:
+        """Of the data behind these contrasts, with the copies of it that were left out."""
+        rounds_by_arm: dict[str, set[str]] = defaultdict(set)
+        for contrast in contrasts:
+            copied = self.session.values("round_id", contrast.repeats)
+            for arm in (contrast.arm, contrast.baseline):
+                rounds_by_arm[arm] |= {*contrast.round_ids, *copied}
+        metrics = {contrast.metric for contrast in contrasts}
+        return fairness.of_arms(self.session, rounds_by_arm, metrics, self.scope.baseline)
 
 
 def compare(session: Session, question: Question) -> Comparison:

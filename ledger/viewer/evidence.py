@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ledger.engine.session import Row, Session
+from ledger.reports.fairness import explanation
 from ledger.reports.page import Table
 from ledger.reports.round_page import score_table
 
@@ -36,6 +37,7 @@ def flags(session: Session) -> list[Row]:
         {
             "flag": flag,
             "severity": severity,
+            "explanation": explanation(flag),
             "round_count": len({row["round_id"] for row in findings}),
             "findings": findings,
         }

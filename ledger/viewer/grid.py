@@ -22,6 +22,8 @@ class Grid:
     task_ids: list[str]
     cells: dict[tuple[str, str], Row]
     flagged: set[tuple[str | None, str | None]]
+    copies: set[tuple[str, str]]
+    """The cells whose attempt first stood elsewhere."""
     is_cut: bool
 
 
@@ -47,5 +49,15 @@ def grid(session: Session, round_id: str) -> Grid:
         flagged=set(
             session.tuples(f"select lane_id, task_id from evidence_flags where {in_round}")
         ),
+        copies=set(
+            session.tuples(
+                f"select lane_id, task_id from attempt_twins where is_copy and {in_round}"
+            )
+        ),
         is_cut=len(lanes) > MOST_LANES or len(task_ids) > MOST_TASKS,
     )
+
+
+def rounds_of_copies(session: Session) -> list[str]:
+    """They would only show another round's grid again."""
+    return session.values("round_id", "scored_attempts group by round_id having min(place_no) > 1")

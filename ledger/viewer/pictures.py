@@ -58,7 +58,14 @@ def pictures(session: Session, verdict: Verdict, is_one_round: bool) -> Iterator
 
 
 def spread(session: Session, compared_by: str | None, is_one_round: bool) -> Iterator[Picture]:
-    scored = "outcomes where is_valid and score is not null"
+    firsts = (
+        "select round_id, lane_id, task_id from scored_attempts "
+        "qualify row_number() over (partition by arm, attempt_key order by place_no) = 1"
+    )
+    scored = (
+        f"outcomes inner join ({firsts}) as firsts using (round_id, lane_id, task_id) "
+        "where is_valid and score is not null"
+    )
     # The scorers' names sort from strongest to weakest.
     if not (scorers := session.values("scorer", scored)):
         return

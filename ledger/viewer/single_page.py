@@ -9,13 +9,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ledger.engine.session import Session
+from ledger.reports import fairness
 from ledger.reports.page import Table, plural
 from ledger.reports.provenance import corrections_in_force, describe_correction, provenance
 from ledger.reports.round_document import NON_CLAIMS
 from ledger.reports.text import visible
+from ledger.stats.fairness import aware_of_copies, of_everything
 from ledger.viewer import evidence
 from ledger.viewer.answer_key import withholder
-from ledger.viewer.grid import grid
+from ledger.viewer.grid import grid, rounds_of_copies
 from ledger.viewer.pictures import pictures
 from ledger.viewer.verdict import verdict_of
 
@@ -24,12 +26,14 @@ GRIDS = 3
 
 
 def html_report(session: Session, baseline: str | None) -> str:
-    round_id = session.engine.round_id
+    round_id, session = session.engine.round_id, aware_of_copies(session)
     verdict = verdict_of(session, baseline)
     rounds = session.rows(
         "select * from rounds where not is_retracted order by created_at, first_commit, round_id"
     )
-    grids = (grid(session, row["round_id"]) for row in reversed(rounds[-GRIDS:]))
+    copies = rounds_of_copies(session) if len(rounds) > 1 else []
+    drawn = [row["round_id"] for row in rounds if row["round_id"] not in copies]
+    grids = (grid(session, each) for each in reversed(drawn[-GRIDS:]))
 
     pages = Environment(
         loader=PackageLoader(__package__),
@@ -45,6 +49,10 @@ def html_report(session: Session, baseline: str | None) -> str:
     return pages.get_template("page.html").render(
         rounds=rounds,
         verdict=verdict,
+        unfair=fairness.OPENING,
+        concerns=fairness.concerns(of_everything(session))
+        if verdict.why_none
+        else verdict.concerns,
         figures=list(pictures(session, verdict, is_one_round=len(rounds) == 1)),
         scores=evidence.scores(session, is_one_round=len(rounds) == 1),
         grids=[each for each in grids if each.lanes],

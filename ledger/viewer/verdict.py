@@ -20,6 +20,8 @@ class Verdict:
     headlines: list[Row] = field(default_factory=list)
     by_round: list[Row] = field(default_factory=list)
     requirements: list[Row] = field(default_factory=list)
+    concerns: list[str] = field(default_factory=list)
+    """The fairness flags, in words."""
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -43,6 +45,5 @@ def verdict_of(session: Session, baseline: str | None) -> Verdict:
     except NotFoundError as error:
         return Verdict(str(error))
     found = Findings(comparison)
-    return Verdict(
-        None, found.headlines, ByRound(comparison).rows, Claims(comparison).rows, found.warnings
-    )
+    by_round, requirements = ByRound(comparison).rows, Claims(comparison).rows
+    return Verdict(None, found.headlines, by_round, requirements, found.concerns, found.caveats)

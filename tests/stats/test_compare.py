@@ -69,7 +69,7 @@ def test_scales_are_never_pooled_and_changed_tasks_are_named(ledger, caplog):
     assert headline(ledger, "difference", "round_count") == (2, 2)
     assert "on another scale, or no task that both arms did: r3" in caplog.text
     assert "without the arm b: r4" in caplog.text
-    assert "payload changed between rounds for: t1" in caplog.text
+    assert "t1 has 2 versions (attempts at each: 2 in round r1; 2 in round r2)" in caplog.text
 
 
 def test_exclusions_are_counted_with_how_far_they_could_move_the_result(ledger):
@@ -236,3 +236,18 @@ def test_errors_are_counted_and_the_analyst_chooses_their_rule(ledger, caplog):
     assert headline(ledger, "difference", "arm_excluded") == (6, 2)
     assert "ended in an error (2 of a) are left out" in caplog.text
     assert headline(ledger, "difference", "arm_excluded", errors="fail") == (2, 0)
+
+
+def test_a_judges_scores_are_compared_though_no_lane_handed_in_a_result(ledger):
+    record(
+        ledger,
+        *(assigned(arm, arm) for arm in ("control", "tool")),
+        event("adjudication", lane_id="control", task_id="t", score=1),
+        event("adjudication", lane_id="tool", task_id="t", score=4),
+    )
+
+    assert ledger.compare().select("baseline", "scorer", "difference").row(0) == (
+        "control",
+        "judge",
+        3,
+    )

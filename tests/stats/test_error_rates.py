@@ -1,3 +1,4 @@
+from tests.stats.false_alarms import flagged_share
 from tests.stats.simulation import fifty_looks, one_round
 
 
@@ -10,3 +11,8 @@ def test_fifty_looks_call_equal_arms_different_at_most_one_time_in_twenty(tmp_pa
 
     assert 0 < ours <= 0.05
     assert repeated > 0.2
+
+
+def test_a_clean_study_is_flagged_for_its_endings_at_most_one_time_in_a_hundred(tmp_path):
+    assert flagged_share(tmp_path, 500, task_count=20, trials=[3, 3, 3]) <= 0.01
+    assert flagged_share(tmp_path, 50, task_count=30, trials=[5, 5], slowness=0.3) > 0.9

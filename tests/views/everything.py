@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tests.conftest import ROOT
 from tests.events import assigned, checked, event, jsonl, judged, record, reported
+from tests.studies import arm, late, table
 
 REAL_ROUND = ROOT.parent / "shared" / "rounds" / "real-world-v2"
 ODD_NAME = "it's a \\d ${name} é"
@@ -14,6 +15,10 @@ def fill(ledger):
     if REAL_ROUND.is_dir():
         ledger.ingest(REAL_ROUND)
     record(ledger, *study("study-1"), *study("study-2"))
+    record(ledger, *unfair("control", "v1"))
+    record(ledger, *unfair("aided", "v2", models=("big", "small"), each=late(8)))
+    for round_id in ("table", "table-again"):
+        ledger.ingest(table(Path(ledger.path).parent / "table.csv"), round_id=round_id)
     record(ledger, *misconduct(), reported("a", "bad", false_start_count="many"), problems=2)
     for lines in ([tick(1)], [tick(30), tick(5)]):
         ledger.ingest(written(ledger, "r1/event-streams/b.jsonl", lines).parent.parent)
@@ -49,6 +54,11 @@ def study(round_id):
                 **where,
             )
             yield event("token_usage", lane_id=lane_id, input_tokens=9, cost_usd=0.25, **where)
+
+
+def unfair(name, digest, **how):
+    yield event("task_defined", "unfair", task_id="t1", payload_digest=digest)
+    yield from arm(name, "unfair", tasks=10, **how)
 
 
 def misconduct():

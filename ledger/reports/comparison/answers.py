@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from ledger.engine.session import Row
+from ledger.reports import fairness
 from ledger.reports.answer import Answer
 from ledger.reports.comparison import caveats, pages
 from ledger.reports.comparison.claims import claims
@@ -20,8 +21,16 @@ class Compared(Answer):
         self.comparison, self.rows = comparison, rows
 
     @cached_property
-    def warnings(self) -> list[str]:
+    def concerns(self) -> list[str]:
+        return fairness.concerns(self.comparison.examination(self.comparison.contrasts))
+
+    @cached_property
+    def caveats(self) -> list[str]:
         return caveats.warnings(self.comparison)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.concerns, *self.caveats]
 
 
 class Findings(Compared):
@@ -34,7 +43,7 @@ class Findings(Compared):
         return not any(row["verdict"] == "worse" for row in self.headlines)
 
     def page(self) -> Page:
-        return pages.comparison_page(self.comparison, self.headlines)
+        return pages.comparison_page(self.comparison, self.headlines, self.concerns)
 
 
 class ByRound(Compared):
@@ -47,7 +56,7 @@ class Plan(Compared):
         super().__init__(comparison, planning.plan(comparison, effect))
 
     def page(self) -> Page:
-        return pages.plan_page(self.comparison, self.rows)
+        return pages.plan_page(self.comparison, self.rows, self.concerns)
 
 
 class Claims(Compared):
@@ -59,7 +68,7 @@ class Claims(Compared):
         return all(row["is_met"] for row in self.rows)
 
     def page(self) -> Page:
-        return pages.claim_page(self.comparison, self.rows)
+        return pages.claim_page(self.comparison, self.rows, self.concerns)
 
 
 def finding_rows(comparison: Comparison) -> list[Row]:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from ledger.reports.page import plural
+from ledger.reports.page import plural, some
 from ledger.stats.comparison import Comparison, Contrast
 from ledger.stats.question import SCORERS
 from queries.literals import one_of
-
-NAMED = 6
 
 
 def warnings(comparison: Comparison) -> list[str]:
@@ -36,8 +34,12 @@ def left_out(comparison: Comparison, contrast: Contrast) -> Iterator[str]:
         session.tuples(f"select distinct round_id, arm from {contrast.cells} and is_valid")
     )
     what = contrast.metric if contrast.scorer == "recorded" else f"{contrast.scorer}-scored results"
+    repeating = comparison.repeating_rounds(contrast)
 
     def why(round_id: str) -> str:
+        if arms := repeating.get(round_id):
+            whose = f" of {arms[0]}" if len(arms) == 1 else ""
+            return f"whose attempts{whose} only repeat those of another round"
         for arm in (contrast.baseline, contrast.arm):
             if (round_id, arm) not in staffed:
                 return f"without the arm {arm}"
@@ -68,17 +70,18 @@ def unequal_weights(comparison: Comparison, contrast: Contrast) -> Iterator[str]
 def about_rounds(comparison: Comparison, used: str) -> Iterator[str]:
     session = comparison.session
     compared = f"{used} and task_id in (select task_id from metric_cells)"
-    for column, what in (("payload_digest", "payload"), ("fixture_commit", "fixture commit")):
-        changed = f"tasks where {compared} group by task_id having count(distinct {column}) > 1"
-        if task_ids := session.values("task_id", changed):
-            yield f"The {what} changed between rounds for: {some(task_ids)}."
+    changed = f"tasks where {compared} group by task_id having count(distinct fixture_commit) > 1"
+    if task_ids := session.values("task_id", changed):
+        yield f"The fixture commit changed between rounds for: {some(task_ids)}."
     if any(contrast.scorer == "check" for contrast in comparison.contrasts):
         checked = session.values("task_id", f"metric_cells where scorer = 'check' and {used}")
         if len(checked) < len(every := session.values("task_id", f"metric_cells where {used}")):
             yield f"Checks cover {len(checked)} of {len(every)} tasks; --scorer picks other scores."
+    arms = one_of("arm", [comparison.scope.baseline, *comparison.scope.arms])
     errors = (
-        f"select arm, count(*) from outcomes where is_error and {compared} "
-        "group by arm order by arm"
+        "select arm, count(distinct attempt_key) from outcomes "
+        "inner join scored_attempts using (round_id, arm, lane_id, task_id) "
+        f"where is_error and {compared} and {arms} group by arm order by arm"
     )
     if counts := [f"{count} of {arm}" for arm, count in session.tuples(errors)]:
         is_strict = comparison.scope.errors_fail
@@ -88,8 +91,3 @@ def about_rounds(comparison: Comparison, used: str) -> Iterator[str]:
         yield "Real builds are left out; --real-builds only compares them, or include pools them."
     if synthetic := session.values("round_id", f"current_rounds where is_synthetic and {used}"):
         yield f"Synthetic, and no evidence about any real agent: {plural(len(synthetic), 'round')}."
-
-
-def some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - NAMED} more" if len(names) > NAMED else ""
-    return ", ".join(names[:NAMED]) + more

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ledger.engine.session import Row, Session
-from ledger.reports.comparison.caveats import some
 from ledger.reports.comparison.sentences import SCORED_BY, sentence
-from ledger.reports.page import plural
+from ledger.reports.page import plural, some
 from ledger.stats.comparison import Comparison, Contrast
 from queries.literals import one_of
 
@@ -17,11 +16,24 @@ FAMILIES_NEEDED = 3
 
 
 def claims(comparison: Comparison) -> list[Row]:
+    raised = flags_of(comparison, comparison.contrasts)
     return [
         contrast.names | {"requirement": requirement, "is_met": is_met, "detail": detail}
         for contrast in comparison.contrasts
-        for requirement, is_met, detail in requirements(comparison.session, contrast)
+        for requirement, is_met, detail in (
+            *requirements(comparison.session, contrast),
+            fair(raised and raised & flags_of(comparison, [contrast])),
+        )
     ]
+
+
+def flags_of(comparison: Comparison, contrasts: list[Contrast]) -> set[str]:
+    return {row["flag"] for row in comparison.examination(contrasts).rows()}
+
+
+def fair(flags: set[str]) -> tuple[str, bool, str]:
+    detail = f"flagged as {', '.join(sorted(flags))}" if flags else "no fairness flag is raised"
+    return "a fair comparison", not flags, detail
 
 
 def requirements(session: Session, contrast: Contrast) -> Iterator[tuple[str, bool, str]]:

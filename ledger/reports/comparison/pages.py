@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 
 from ledger.engine.session import Row
+from ledger.reports import fairness
 from ledger.reports.comparison import caveats
 from ledger.reports.comparison.sentences import result_in_words, scope_in_words
 from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural, signed
@@ -15,17 +16,20 @@ from queries.metrics import about
 LOOKS = {"M6 on M4": "any number of looks", "M6 on M5": "any number of looks"}
 
 
-def comparison_page(comparison: Comparison, headlines: list[Row]) -> Page:
-    first = comparison.contrasts[0]
+def comparison_page(comparison: Comparison, headlines: list[Row], concerns: list[str]) -> Page:
+    first, unfair = comparison.contrasts[0], fairness.section(concerns)
     page: Page = [headlines[0]["sentence"]] if first.is_primary or len(headlines) == 1 else []
     if len(headlines) > 1:
-        page += [Heading(f"Against {first.baseline}"), headline_table(comparison, headlines)]
+        table: Page = [Heading(f"Against {first.baseline}"), headline_table(comparison, headlines)]
+        # They follow the first verdict that the reader meets.
+        page += [*unfair, *table] if first.is_primary else [*table, *unfair]
         if (family := max(row["family_size"] for row in headlines)) > 1:
             others = "other " if first.is_primary else ""
             page.append(
                 f"The {family} {others}comparisons share one 5% error rate, which widens each."
             )
     else:
+        page += unfair
         page.append("Intervals are at 95%. One that includes 0 does not show the arms to be equal.")
     detailed = [
         contrast
@@ -105,13 +109,14 @@ def basis_table(headlines: list[Row]) -> Table:
     )
 
 
-def plan_page(comparison: Comparison, rows: list[Row]) -> Page:
+def plan_page(comparison: Comparison, rows: list[Row], concerns: list[str]) -> Page:
     page: Page = []
     columns = {"unit": "count", "have": "have", "needed": "needed", "more": "more"}
     columns |= {"cautious": "cautious", "detectable_now": "detectable now", "note": "note"}
     for (arm, metric), group in groupby(rows, lambda row: (row["arm"], row["metric"])):
         title = f"To see {rows[0]['effect']:g} in {metric} between {arm} and {rows[0]['baseline']}"
         page += [Heading(title), Table.of(list(group), columns)]
+    page += fairness.section(concerns)
     page.append(
         "Each count finds the effect four times in five. The cautious one allows for the spread "
         "having been underestimated. More runs of the same tasks say no more about new tasks."
@@ -119,7 +124,7 @@ def plan_page(comparison: Comparison, rows: list[Row]) -> Page:
     return page + closing(comparison)
 
 
-def claim_page(comparison: Comparison, rows: list[Row]) -> Page:
+def claim_page(comparison: Comparison, rows: list[Row], concerns: list[str]) -> Page:
     page: Page = []
     for (arm, metric), group in groupby(rows, lambda row: (row["arm"], row["metric"])):
         checks = list(group)
@@ -134,7 +139,7 @@ def claim_page(comparison: Comparison, rows: list[Row]) -> Page:
                 ]
             ),
         ]
-    return page + closing(comparison)
+    return page + fairness.section(concerns) + closing(comparison)
 
 
 def closing(comparison: Comparison) -> Page:

@@ -1,16 +1,42 @@
--- Which lanes hold attempts that stand in another lane or round too?
--- One row per lane and earlier place.
+-- Which attempts stand in another lane or round too?
+-- One row per lane whose attempts all stand in one other, and otherwise per attempt.
 -- Flag: doubt.
+-- Fairness: Attempts stand in two places. Figures count each once; `ingest --distinct` declares
+--   separate runs, and `retract` takes a round of copies out.
+-- The copy raises it. So does the first place, if the round of its copy is not being read.
 create or replace view duplicate_attempt as
+with placed as (
+    select
+        tried.round_id, tried.lane_id, tried.task_id, tried.seq, tried.source_path, tried.line_no,
+        case
+            when twins.is_copy then 'the same as in lane '
+            when current_rounds.round_id is null then 'repeated in lane '
+        end || twins.twin_lane_id || ' of round ' || twins.twin_round_id as elsewhere,
+        count(*) over (partition by tried.round_id, tried.lane_id) as attempt_count
+    from examined_attempts as tried
+    left join attempt_twins as twins using (round_id, lane_id, task_id)
+    left join current_rounds on twins.twin_round_id = current_rounds.round_id
+    where tried.is_valid
+),
+
+named as (
+    select
+        round_id, lane_id, seq, source_path, line_no, elsewhere,
+        case
+            when
+                attempt_count = 1
+                or attempt_count > count(*) over (partition by round_id, lane_id, elsewhere)
+                then task_id
+        end as task_id
+    from placed
+    where elsewhere is not null
+)
+
 select
-    copies.round_id,
-    copies.lane_id,
-    case when count(*) = 1 then min(copies.task_id) end as task_id,
-    min(copies.source_path) as source_path,
-    null as line_no,
-    case when count(*) = 1 then '1 attempt is' else count(*) || ' attempts are' end
-    || ' also in lane ' || firsts.lane_id || ' of round ' || firsts.round_id as detail
-from attempts as copies
-inner join attempts as firsts on copies.duplicate_of = firsts.attempt_id
-where copies.is_valid is not false
-group by copies.round_id, copies.lane_id, firsts.round_id, firsts.lane_id;
+    round_id, lane_id, task_id,
+    arg_min(source_path, seq) as source_path,
+    arg_min(line_no, seq) as line_no,
+    case when count(*) = 1 then 'the attempt is ' else 'its ' || count(*) || ' attempts are ' end
+    || elsewhere as detail
+from named
+group by round_id, lane_id, task_id, elsewhere;

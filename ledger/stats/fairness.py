@@ -1,0 +1,88 @@
+"""Which fairness flags touch the data that is being looked at?
+
+The flags are raised anew on just that data. So their counts are its own, and a filter that leaves
+the cause out clears the flag.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from ledger.engine.session import Row, Session
+from queries.literals import literal, one_of, table_of
+
+LANE = "concat_ws(chr(10), round_id, lane_id)"
+TASK = "concat_ws(chr(10), round_id, task_id)"
+
+
+@dataclass(frozen=True)
+class Examination:
+    session: Session
+    """Its views `examined_lanes` and `examined_attempts` hold the data."""
+    findings: str = "fairness_flags"
+    """As SQL to follow `from`."""
+
+    def rows(self) -> list[Row]:
+        return self.session.rows(
+            f"select * from {self.findings} order by flag, round_id, lane_id, task_id, detail"
+        )
+
+    def attempts_touched(self, flag: str) -> list[tuple[str, int, int]]:
+        """For a flag that names lanes: each such arm, the attempts named, and all of its own."""
+        return self.session.tuples(f"""
+            with named as (
+                select distinct tried.seq
+                from (select * from {self.findings}) as found
+                inner join examined_attempts as tried
+                    on found.round_id = tried.round_id and found.lane_id = tried.lane_id
+                    and coalesce(found.task_id = tried.task_id, true)
+                where found.flag = {literal(flag)}
+            )
+            select arm, count(named.seq), count(*)
+            from examined_attempts left join named on examined_attempts.seq = named.seq
+            group by arm having count(named.seq) > 0 order by arm
+        """)
+
+
+def of_everything(session: Session) -> Examination:
+    return Examination(aware_of_copies(session))
+
+
+def of_arms(
+    session: Session,
+    rounds_by_arm: Mapping[str, Collection[str]],
+    metrics: Collection[str],
+    baseline: str | None = None,
+) -> Examination:
+    """These arms in these rounds, as far as the session's `metric_cells` has them.
+
+    With a baseline, each arm is set only against that.
+    """
+    chosen = " or ".join(
+        f"arm = {literal(arm)} and {one_of('round_id', round_ids)}"
+        for arm, round_ids in sorted(rounds_by_arm.items())
+    )
+    in_tasks = f"{TASK} in (select {TASK} from metric_cells)"
+    session = (
+        aware_of_copies(session)
+        .narrowed("examined_lanes", f"({chosen}) and {LANE} in (select {LANE} from metric_cells)")
+        .narrowed("examined_attempts", in_tasks)
+        .narrowed("mishaps", f"metric is null or {one_of('metric', metrics)}")
+    )
+    if baseline is not None:
+        session = session.narrowed("shared_tasks", f"{literal(baseline)} in (arm, other_arm)")
+    return Examination(session, f"fairness_flags where task_id is null or {in_tasks}")
+
+
+def aware_of_copies(session: Session) -> Session:
+    """A session that reads one round cannot see which of its attempts stand in other rounds."""
+    if (round_id := session.engine.round_id) is None or "attempt_twins" in session.changed:
+        return session
+    own = f"round_id = {literal(round_id)}"
+    shared = f"attempt_key in (select attempt_key from keyed_results where not {own})"
+    whole = session.of_all_rounds()
+    if not whole.tuples(f"select 1 from keyed_results where {own} and {shared} limit 1"):
+        return session
+    twins = whole.rows(f"select * from attempt_twins where {own} order by lane_id, task_id")
+    return session.replaced("attempt_twins", table_of(twins)) if twins else session

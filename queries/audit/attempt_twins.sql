@@ -1,0 +1,19 @@
+-- Where else does a valid attempt stand? For a copy, its first place; for that, its first copy.
+-- One row per (round_id, lane_id, task_id).
+-- A session that reads one round is given these rows by one that reads them all.
+create or replace view attempt_twins as
+with places as (
+    select round_id, lane_id, task_id, attempt_key, place_no from scored_attempts
+    where is_valid
+)
+
+select
+    own.round_id, own.lane_id, own.task_id,
+    own.place_no > 1 as is_copy,
+    twin.round_id as twin_round_id,
+    twin.lane_id as twin_lane_id
+from places as own
+inner join places as twin
+    on
+        own.attempt_key = twin.attempt_key
+        and twin.place_no = case own.place_no when 1 then 2 else 1 end;
