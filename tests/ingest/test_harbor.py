@@ -1,36 +1,9 @@
 import json
 import shutil
 
+import pytest
 
-def write(path, document):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(document))
-    return path
-
-
-def write_trial(job, task, number=1, reward=1, fault=None, has_ended=True, **fields):
-    name = f"{task}__{number}"
-    config = {
-        "trial_name": name,
-        "job_id": job.name,
-        "task": {"path": f"tasks/{task}", "source": "suite"},
-        "agent": {"import_path": "agents:Coder"},
-    }
-    result = {
-        "trial_name": name,
-        "task_name": task,
-        "config": config,
-        "agent_info": {"name": "coder", "model_info": {"name": "m"}},
-        "verifier_result": None if reward is None else {"rewards": {"reward": reward}},
-        "exception_info": fault and {"exception_type": fault},
-        "finished_at": f"2026-01-01T00:00:0{number}",
-    }
-    write(job / "result.json", {"n_total_trials": 1})
-    write(job / "config.json", {"job_name": job.name})
-    write(job / name / "config.json", config)
-    if has_ended:
-        write(job / name / "result.json", result | fields)
-    return job / name
+from tests.ingest.harbor_jobs import write, write_trial
 
 
 def trajectory(*steps, **fields):
@@ -196,3 +169,93 @@ def test_a_bare_trajectory_counts_no_copied_step_and_guesses_no_failure(ledger, 
         ("coder", "a", None),
     ]
     assert ledger.sql("select input_tokens from token_usage").item() == 20
+
+
+@pytest.mark.parametrize(
+    ("fault", "message", "ending"),
+    [
+        ("NonZeroAgentExitCodeError", "Command failed (exit 1): coder", "crashed"),
+        ("NonZeroAgentExitCodeError", "Command failed (exit 127): coder", "error"),
+        ("AgentSafetyRefusalError", "", "refused"),
+        ("ContextWindowExceededError", "", "limit"),
+        ("AgentTimeoutError", "", "timed_out"),
+        ("KeyError", "", "crashed"),
+        ("VerifierTimeoutError", "", "error"),
+        ("AgentAuthenticationError", "", "error"),
+    ],
+)
+def test_an_agents_own_failure_is_an_outcome_and_any_other_an_error(
+    ledger, tmp_path, fault, message, ending
+):
+    raised = {"exception_type": fault, "exception_message": message}
+
+    ledger.ingest(write_trial(tmp_path / "job", "a", reward=0, exception_info=raised))
+
+    found = ledger.sql("select ending, is_valid from attempts")
+    assert found.rows() == [(ending, ending != "error")]
+
+
+def rewarded(job, task, **rewards):
+    return write_trial(job, task, verifier_result={"rewards": rewards})
+
+
+def test_the_order_of_several_rewards_chooses_none_and_a_choice_holds(ledger, tmp_path):
+    rewarded(tmp_path / "job", "a", lines=40, points=5)
+    rewarded(tmp_path / "job", "b", points=10, lines=0)
+
+    unsure = ledger.ingest(tmp_path / "job")
+    assert not unsure.ok
+    assert "pick one with --score: lines, points" in unsure.problems[0]
+    assert ledger.sql("from outcomes where is_valid").is_empty()
+
+    assert "--max-score" in ledger.ingest(tmp_path / "job", score="points").problems[0]
+    ledger.ingest(tmp_path / "job", max_score=10)
+    rewarded(tmp_path / "job", "c", lines=1, points=0)
+    assert ledger.ingest(tmp_path / "job").ok
+
+    found = ledger.sql("select score, max_score, is_success from attempts order by task_id")
+    assert found.rows() == [(5, 10, False), (10, 10, True), (0, 10, False)]
+
+
+def test_check_logs_are_stored_and_artifacts_are_counted_aloud(ledger, tmp_path):
+    trial = write_trial(tmp_path / "job", "a")
+    for name in (
+        "verifier/test-stdout.txt",
+        "verifier/ctrf.json",
+        "artifacts/app/x",
+        "artifacts/app/y",
+    ):
+        write(trial / name, "1 passed")
+    (trial / "verifier/page.png").write_bytes(b"\x89PNG\0")
+
+    summary = ledger.ingest(tmp_path / "job")
+
+    stored = ledger.sql("select source_path, raw from events where source_path like '%verifier%'")
+    assert sorted(stored.rows()) == [
+        ("harbor/job/a__1/verifier/ctrf.json", b'"1 passed"'),
+        ("harbor/job/a__1/verifier/test-stdout.txt", b'"1 passed"'),
+    ]
+    assert sorted(summary.left_out.values()) == [1, 2]
+    assert (summary.attempt_count, summary.arms, summary.task_count) == (1, ["coder+m"], 1)
+
+
+@pytest.mark.parametrize(
+    ("count", "mean", "said"),
+    [
+        (3, 0.5, None),
+        (3, 1 / 3, "a mean score of 0.333; we have 0.5: it scores 0 for 1 attempt that ended in"),
+        (5, 0.2, "5 attempts and a mean score of 0.2; we have 3 and 0.5: 2 never ran"),
+        (3, 0.9, "a mean score of 0.9; we have 0.5: we cannot tell why"),
+    ],
+)
+def test_a_job_whose_own_figures_differ_has_both_printed_with_the_cause(
+    ledger, tmp_path, count, mean, said
+):
+    for task, reward in (("a", 1), ("b", 0), ("c", None)):
+        write_trial(tmp_path / "job", task, reward=reward, source="suite")
+    stats = {"evals": {"coder__m__suite": {"metrics": [{"mean": mean}]}}}
+    write(tmp_path / "job/result.json", {"n_total_trials": count, "stats": stats})
+
+    warnings = ledger.ingest(tmp_path / "job").warnings
+
+    assert [said in warning for warning in warnings] == ([True] if said else [])

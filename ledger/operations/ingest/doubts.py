@@ -63,18 +63,19 @@ def overlap_query(round_ids: set[str]) -> str:
     return f"""
         with tabled as (
             select
-                round_id, source_path, lane_id, task_id, scorer, attempt_key,
+                round_id, source_path, lane_id, task_id, scorer, attempt_key, digest,
                 concat_ws(' ', score, final_state, agent_seconds) as verdict,
                 count(*) over (partition by round_id, source_path) as row_count
             from latest_results
             inner join (select seq, attempt_key from keyed_results) using (seq)
             left join check_details using (seq)
-            semi join (from current_sources where may_coincide) using (round_id, source_path)
+            inner join (select round_id, source_path, digest from current_sources where may_coincide)
+                using (round_id, source_path)
         )
         select ours.round_id, ours.source_path, other.round_id, other.source_path, count(*)
         from tabled as ours inner join tabled as other using (lane_id, task_id, scorer, verdict)
         where ours.round_id in ({", ".join(map(literal, sorted(round_ids)))})
-            and ours.round_id <> other.round_id and ours.source_path <> other.source_path
+            and ours.round_id <> other.round_id and ours.digest <> other.digest
             and ours.attempt_key <> other.attempt_key
         group by ours.round_id, ours.source_path, other.round_id, other.source_path
         having count(*) = least(min(ours.row_count), min(other.row_count))

@@ -41,7 +41,12 @@ class Namesakes:
             self._ask_about_look_alike(source)
         elif "lane_id" not in source.given and "lane_id" in held[path].current.labels:
             labels["lane_id"] = held[path].current.labels["lane_id"]
-        self.claims.setdefault((source.round_id, path), source.origin)
+        first = self.claims.setdefault((source.round_id, path), source.origin)
+        if first != source.origin and path in held and held[path].pending and traits_of(source.reader).may_coincide:
+            self.notes.append(
+                f"{source.origin}: is a copy of {first}, and counts once. If they are two runs, "
+                "ingest both with --distinct."
+            )
         return path, labels
 
     def withdrawn_by(self, source: Source) -> str | None:
@@ -54,12 +59,19 @@ class Namesakes:
         candidates = {
             path: held
             for path, held in self.holdings.sources[source.round_id].items()
-            if held.current.lanes is not None and is_same_run(source, held)
-            if not (is_distinct and self._is_taken(source, path))
+            if held.current.lanes is not None
+            if is_same_run(source, held, self._is_taken(source, path))
         }
         copies = [path for path, held in candidates.items() if held.current.digest == file.digest]
         if copies:
-            return min(copies, key=lambda path: self._is_taken(source, path))
+            arm = source.labels.get("arm")
+            return min(
+                copies,
+                key=lambda path: (
+                    arm not in (None, candidates[path].current.labels.get("arm")),
+                    self._is_taken(source, path),
+                ),
+            )
         for path, held in candidates.items():
             if extends(file, held):
                 return path
@@ -139,11 +151,16 @@ def names_for(source: Source) -> Iterator[str]:
     yield from (str(name.with_stem(f"{name.stem}~{number}")) for number in count(2))
 
 
-def is_same_run(source: Source, held: Held) -> bool:
-    """Equal bytes stand in two places if the operator gives them two lanes or tasks."""
-    keys = {"lane_id", "task_id"}
+def is_same_run(source: Source, held: Held, is_taken: bool) -> bool:
+    """Equal bytes stand in two places if the operator gives them two lanes or tasks.
+
+    Another arm relabels them, unless they are plainly another file, whose results are equal.
+    """
+    is_distinct, keys = source.labels.get("is_distinct"), {"lane_id", "task_id"}
+    if is_distinct and is_taken:
+        return False
     is_renamed = source.path != re.sub(r"~\d+(?=\.\w+$)", "", held.current.path)
-    if source.labels.get("is_distinct") or (traits_of(source.reader).may_coincide and is_renamed):
+    if is_distinct or (traits_of(source.reader).may_coincide and (is_renamed or is_taken)):
         keys.add("arm")
     keys &= {*source.given} & held.current.labels.keys() & source.labels.keys()
     return all(source.labels[key] == held.current.labels[key] for key in keys)
