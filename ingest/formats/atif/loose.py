@@ -10,7 +10,7 @@ from typing import Any
 
 from ingest import files
 from ingest.parsing import as_text, object_at, parse_object
-from ingest.source import Given, Source, UnusableError
+from ingest.source import Given, Run, Source, UnusableError
 
 SCHEMA = re.compile(rb'"schema_version"\s*:\s*"ATIF-v')
 REFERENCE = re.compile(rb'"(continued_trajectory_ref|trajectory_path)"\s*:\s*"([^"]{1,4096})"')
@@ -29,13 +29,15 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
     if first != path:
         labels |= {"is_secondary": True} if is_secondary else {"series": digest_of(content)}
     # A lane that the operator names may have its arm already.
+    place, run = f"atif/{digest}.json", None
     if given.arm or not given.lane_id:
         agent = object_at(opening, "agent")
-        arm = given.arm or arm_of(agent.get("name"), agent.get("model_name"))
+        own_arm = arm_of(agent.get("name"), agent.get("model_name"))
+        arm, run = given.arm or own_arm, Run(place, {"arm": own_arm})
         labels |= {"arm": arm, "design": given.design or "independent"}
         labels.setdefault("lane_id", f"{arm}-{digest_of(content)[:8]}")
     round_id, load = given.round_id or "harbor", partial(files.read_document, path)
-    return [Source(round_id, f"atif/{digest}.json", "atif", str(path), load, labels=labels)]
+    return [Source(round_id, place, "atif", str(path), load, labels=labels, run=run)]
 
 
 def arm_of(agent: Any, model: Any) -> str:

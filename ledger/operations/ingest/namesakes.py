@@ -42,7 +42,12 @@ class Namesakes:
         elif "lane_id" not in source.given and "lane_id" in held[path].current.labels:
             labels["lane_id"] = held[path].current.labels["lane_id"]
         first = self.claims.setdefault((source.round_id, path), source.origin)
-        if first != source.origin and path in held and held[path].pending and traits_of(source.reader).may_coincide:
+        if (
+            first != source.origin
+            and path in held
+            and held[path].pending
+            and traits_of(source.reader).may_coincide
+        ):
             self.notes.append(
                 f"{source.origin}: is a copy of {first}, and counts once. If they are two runs, "
                 "ingest both with --distinct."

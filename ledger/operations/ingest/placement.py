@@ -77,7 +77,7 @@ class Round:
             if {"arm", "design", "lane_id"} <= (labels := held.current.labels).keys():
                 parts = path.split("/")
                 self.runs.update(("/".join(parts[:n]), labels) for n in range(2, len(parts) + 1))
-                if "task_id" in labels:
+                if "task_id" in labels and len(parts) > 2:
                     self._seat(labels, path.rpartition("/")[0])
             elif "design" in labels:
                 self.runs[path] = labels
