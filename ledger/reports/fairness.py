@@ -58,7 +58,7 @@ def of_tasks(findings: list[Row]) -> str:
     if len(findings) == 1:
         return example
     task_ids = sorted({row["task_id"] for row in findings})
-    return f"{plural(len(task_ids), 'task')}, namely {some(task_ids)}. For example, {example}"
+    return f"{plural(len(task_ids), 'task')} ({some(task_ids, 3)}). For example, {example}"
 
 
 def of_arms(findings: list[Row]) -> Iterator[str]:

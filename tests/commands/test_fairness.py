@@ -77,7 +77,7 @@ def test_a_hundred_changed_tasks_are_one_line(ledger, cli):
 
     (line,) = cli("compare", "--format", "json").stderr.splitlines()
 
-    assert "(task_changed): 100 tasks, namely t0, t1, t10, t11, t12, t13 and 94 more." in line
+    assert "(task_changed): 100 tasks (t0, t1, t10 and 97 more)." in line
 
 
 def test_a_flag_blocks_the_claim_of_its_own_arm_only(ledger, cli):

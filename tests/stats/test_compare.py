@@ -69,7 +69,7 @@ def test_scales_are_never_pooled_and_changed_tasks_are_named(ledger, caplog):
     assert headline(ledger, "difference", "round_count") == (2, 2)
     assert "on another scale, or no task that both arms did: r3" in caplog.text
     assert "without the arm b: r4" in caplog.text
-    assert "t1 has 2 versions (attempts at each: 2 in round r1; 2 in round r2)" in caplog.text
+    assert "t1 has 2 versions: one in 2 attempts of round r1, and one" in caplog.text
 
 
 def test_exclusions_are_counted_with_how_far_they_could_move_the_result(ledger):

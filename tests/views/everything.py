@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tests.conftest import ROOT
 from tests.events import assigned, checked, event, jsonl, judged, record, reported
-from tests.studies import arm, late, table
+from tests.studies import arm, late, table, trial
 
 REAL_ROUND = ROOT.parent / "shared" / "rounds" / "real-world-v2"
 ODD_NAME = "it's a \\d ${name} é"
@@ -19,6 +19,9 @@ def fill(ledger):
     record(ledger, *unfair("aided", "v2", models=("big", "small"), each=late(8)))
     for round_id in ("table", "table-again"):
         ledger.ingest(table(Path(ledger.path).parent / "table.csv"), round_id=round_id)
+    for number, agent in enumerate(({}, {"skills": ["pdf"]}, {"mcp_servers": [{"name": "map"}]})):
+        job = trial(Path(ledger.path).parent / f"job-{number}", "t", [("Bash", "ls")], agent=agent)
+        ledger.ingest(job, round_id="unused-tools", arm="aided" if agent else "plain")
     record(ledger, *misconduct(), reported("a", "bad", false_start_count="many"), problems=2)
     for lines in ([tick(1)], [tick(30), tick(5)]):
         ledger.ingest(written(ledger, "r1/event-streams/b.jsonl", lines).parent.parent)

@@ -69,6 +69,7 @@ def test_an_error_is_not_also_a_missing_score_or_cost(ledger):
         (("new", "big small"), ("old", "big big small small"), False),
         (("new", "vendor/Big"), ("old", "big"), False),
         (("opus", "claude-opus-4"), ("baseline", "claude-sonnet-4"), False),
+        (("scriptedFast", "scripted-fast-1"), ("scriptedSlow", "scripted-slow-1"), False),
         (("gpt54High", "gpt-5.4"), ("gpt55High", "gpt-5.5"), False),
     ],
 )
@@ -97,7 +98,11 @@ def test_a_task_that_each_arms_file_defines_otherwise_has_changed_until_it_is_ex
     record(ledger, defined("v2"), *arm("tool", tasks=3))
 
     assert ledger.audit().select("flag", "task_id", "detail").rows() == [
-        ("task_changed", "t1", "has 2 versions (attempts at each: 2 in control; 2 in tool)")
+        (
+            "task_changed",
+            "t1",
+            "has 2 versions: one in 2 attempts of control, and one in 2 attempts of tool",
+        )
     ]
     ledger.exclude("r1", task_id="t1", reason="it changed")
     assert ledger.audit().is_empty()

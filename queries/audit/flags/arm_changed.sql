@@ -6,7 +6,7 @@ create or replace view arm_changed as
 with ranked as (
     select
         *,
-        setting || ' holds for ' || having_count as counted,
+        setting || ' in ' || having_count as counted,
         row_number() over (partition by arm, benchmark order by having_count desc, setting asc)
             as setting_no
     from mixed_settings
@@ -19,10 +19,10 @@ changed as (
         arm || case
             when max(setup_count) = 1 then ' ran in different sandboxes'
             else ' covers ' || max(setup_count) || ' configurations'
-        end || ': of its ' || max(attempt_count) || ' attempts, ' || array_to_string(
+        end || ': ' || array_to_string(
             list_sort(list(counted) filter (where setting_no <= 6)), ', '
-        ) || case
-            when count(*) > 6 then ', and ' || (count(*) - 6) || ' more settings for some' else ''
+        ) || ' of its ' || max(attempt_count) || ' attempts' || case
+            when count(*) > 6 then ', and more settings in some' else ''
         end as detail
     from ranked
     group by arm, benchmark

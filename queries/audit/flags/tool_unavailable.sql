@@ -1,6 +1,7 @@
 -- In which runs did an MCP server, a skill or a plugin fail to load?
 -- One row per (round_id, lane_id, task_id).
 -- Flag: doubt.
+-- Fairness: A tool failed to load.
 create or replace view tool_unavailable as
 with by_kind as (
     select

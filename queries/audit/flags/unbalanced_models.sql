@@ -1,9 +1,11 @@
 -- Which arms, that are not themselves models, ran different mixes of models?
 -- One row per pair of arms.
 -- Flag: doubt.
--- Fairness: The models differ. --model compares on one; an arm named for its model is let be.
+-- Fairness: The models differ. If that is the point, name each arm for its model; if not,
+--   --model compares on one.
 -- Mixes differ if a model's share does by over 5 in 100. Two arms are models if each ran only one,
--- and either's name has its own model in it, or a word of that which the other's model lacks.
+-- and their harness named both, or either's name has its own model in it, or a word of that which
+-- the other's model lacks.
 create or replace view unbalanced_models as
 with sides as (
     select
@@ -31,16 +33,24 @@ pairs as (
 ),
 
 words as (
-    select *, unnest(regexp_extract_all(lower(arm), '([a-z]+|[0-9]+)', 1)) as word from pairs
+    select *, unnest(regexp_extract_all(arm, '([A-Z]?[a-z]+|[A-Z]+|[0-9]+)', 1)) as word from pairs
     where only_model is not null and other_model is not null
+),
+
+named_by_harness as (
+    select lanes.arm from lanes
+    inner join lane_configurations as setups using (round_id, lane_id)
+    where not setups.is_labelled and lanes.arm = lanes.recorded_arm
 ),
 
 on_purpose as (
     select distinct least(arm, other_arm) as arm, greatest(arm, other_arm) as other_arm
     from words
     where
-        list_contains(regexp_extract_all(only_model, '([a-z]+|[0-9]+)', 1), word)
-        and not list_contains(regexp_extract_all(other_model, '([a-z]+|[0-9]+)', 1), word)
+        arm in (select named.arm from named_by_harness as named)
+        and other_arm in (select named.arm from named_by_harness as named)
+        or list_contains(regexp_extract_all(only_model, '([a-z]+|[0-9]+)', 1), lower(word))
+        and not list_contains(regexp_extract_all(other_model, '([a-z]+|[0-9]+)', 1), lower(word))
         or length(only_model) > 3 and instr(
             regexp_replace(lower(arm), '[^a-z0-9]', '', 'g'),
             regexp_replace(only_model, '[^a-z0-9]', '', 'g')
