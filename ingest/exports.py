@@ -48,6 +48,7 @@ def labelled_sources(labels: Path, given: Given) -> Iterator[Source]:
             raise UnusableError(f"needs the reader {each.reader}, which this release lacks")
         path = present.get(each.path)
         if path and sha256(files.read(path)).hexdigest() == each.digest:
+            masker = getattr(FORMATS[each.reader].module, "masker", None)
             yield Source(
                 given.round_id or listed.round_id,
                 each.path,
@@ -58,4 +59,5 @@ def labelled_sources(labels: Path, given: Given) -> Iterator[Source]:
                 labels=each.labels,
                 is_loose=each.lanes is not None,
                 lanes=each.lanes or (),
+                mask=masker(each.labels) if masker else None,
             )

@@ -14,6 +14,9 @@ A format's module has some of these functions:
 
     read_all(pieces: Mapping[int, Piece]) -> pa.Table
         In place of `read`: the rows of many pieces at once.
+
+    masker(labels: Mapping[str, Any]) -> Callable | None
+        The `Source.mask` of a file that comes back from an export with these labels.
 """
 
 from __future__ import annotations

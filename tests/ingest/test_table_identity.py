@@ -1,7 +1,9 @@
 """A table is known by its cells."""
 
 import gzip
+from io import BytesIO
 
+import polars as pl
 import pytest
 
 from ingest import discovery
@@ -61,6 +63,30 @@ def test_of_the_flags_only_an_arm_that_no_column_names_is_in_the_key(find):
 
     assert keys(find(named, task_id="t")) == keys(find(named, task_id="u", **flags), run_no=2)
     assert keys(find(bare, arm="a")) != keys(find(bare, arm="b"))
+
+
+def test_a_column_for_each_arm_keeps_its_keys_through_case_order_and_totals(find):
+    clean = keys(find("task,a,b\nt1,1/2,0/1\nt2,2/2,\n"))
+    summed = "task,B,A,Total\nt2,,2 / 2,2\nt1,0/1,1/2,1\nTotal,0,3,3\n"
+
+    assert len(set(clean)) == 5
+    assert keys(find(summed)) == clean
+
+
+def test_parquet_has_the_keys_of_the_same_csv(find):
+    pl.read_csv(CLEAN.encode()).cast({"passed": bool}).write_parquet(content := BytesIO())
+
+    assert keys(find(content.getvalue(), "results.parquet")) == keys(find(CLEAN))
+
+
+def test_labels_of_the_first_release_give_the_same_lanes_and_the_cache(find):
+    [source] = find("arm,task,passed,input_tokens,cache_read_tokens\na,t,1,5,900\n")
+    old = {name: name for name in ("arm", "task", "passed", "input_tokens")}
+
+    [spent] = read(source, "token_usage", columns=old)
+
+    assert (spent.lane_id, spent.input_tokens) == ("a", 905)
+    assert keys([source], columns=old) == keys([source])
 
 
 def test_tasks_that_are_equal_as_numbers_keep_their_own_keys(find):

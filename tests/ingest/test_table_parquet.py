@@ -54,6 +54,18 @@ def test_a_masked_file_can_be_exported_and_ingested_again(ledger, tmp_path, comp
     assert other.sql(OUTCOMES).rows() == RESULT
 
 
+def test_an_export_that_kept_its_secrets_is_masked_whole_when_it_comes_back(ledger, tmp_path):
+    leaky = FRAME.rename({"score": "mark"}).with_columns(log=pl.lit(f"saw {SECRET}"))
+    leaky.write_parquet(tmp_path / "results.parquet", compression="uncompressed")
+    ledger.ingest(tmp_path / "results.parquet", score="mark", keep_secrets=True)
+    ledger.export("results", out=tmp_path / "out")
+
+    other = Ledger(tmp_path / "other")
+
+    assert other.ingest(tmp_path / "out").masked == 2
+    assert other.sql(OUTCOMES).rows() == RESULT
+
+
 def test_other_parquet_in_a_folder_is_skipped(ledger, tmp_path):
     (folder := tmp_path / "in").mkdir()
     FRAME.write_parquet(folder / "results.parquet")

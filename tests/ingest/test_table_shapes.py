@@ -95,6 +95,7 @@ def test_a_flag_says_that_cells_are_points(ledger, ingest, text, flags):
         ("task,a,a\nt1,1,0\n", "has 2 columns named a"),
         ("task,a,b\nt1,7,2\n", "--column 'arm=*' if it has a column for each arm"),
         ("arm,task,trials,passes\na,t,2,3\n", 'line 2: the row has passes "3" of "2", more than'),
+        ("arm,task,of,passes\na,t,4,3\n", "--column trials=HEADER"),
         ("arm,task,trials,passes\na,t,4,0.75\n", "write whole numbers"),
         ("arm,task,trials,passes\na,t,9999999999,1\n", "limit of 1,000,000 trials"),
         ("arm,task,trials,passes,cost\na,t,2,1,3\n", "not of one trial: cost"),

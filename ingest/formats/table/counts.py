@@ -60,6 +60,11 @@ def counts_of(record: Record, mark: str | None) -> tuple[int, int]:
     passes, trials = (number_or_none(c, mark) for c in (fraction.groups() if fraction else cells))
     stated = shown(cells[0]) if fraction or not cells[1] else " of ".join(map(shown, cells))
     place = f" under {listed([said['under']])}" if "under" in said else ""
+    if passes is not None and not cells[1] and not fraction:
+        raise UnusableError(
+            f"has passes {stated}{place}, but no trials; fill them in, name their column with "
+            "--column trials=HEADER, or write a cell such as 3/4"
+        )
     if passes is None or trials is None or passes % 1 or trials % 1 or passes < 0:
         raise UnusableError(
             f"has passes {stated}{place}; write whole numbers of passes and of trials, as in 3/4"

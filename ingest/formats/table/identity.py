@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from hashlib import sha256
 
 from ingest.formats.table.cells import (
@@ -14,9 +15,11 @@ from ingest.formats.table.cells import (
     is_mostly,
     number_or_none,
 )
+from ingest.formats.table.extras import is_summary
 from ingest.formats.table.headers import CACHE, INDEX, MAIN, folded, recognise
-from ingest.formats.table.layout import Record
+from ingest.formats.table.layout import Record, Table
 from ingest.formats.table.shapes import Shape
+from ingest.formats.table.wide import Wide
 
 PLACE = ("round", "arm", "lane", "task")
 
@@ -25,7 +28,8 @@ class Keys:
     """Of the flags, only an arm that no column names is in a key: two arms may have equal cells."""
 
     def __init__(self, shape: Shape) -> None:
-        table, columns = shape.table, sorted(telling_columns(shape))
+        table, wide = without_totals(shape), shape.wide
+        columns = sorted(telling_columns(table, wide))
         rows = sorted(map("\0".join, zip(*(cells for _, cells in columns), strict=True)))
         arm = "" if "arm" in table.positions else table.supplied.get("arm", "")
         self.whole = digest("\1".join([arm, *(name for name, _ in columns), *rows]))
@@ -45,16 +49,25 @@ def digest(text: str) -> str:
     return sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
-def telling_columns(shape: Shape) -> Iterator[tuple[str, list[str]]]:
+def without_totals(shape: Shape) -> Table:
+    if not (wide := shape.wide):
+        return shape.table
+    body = [row for row in shape.table.grid.body if row[0] not in wide.summaries]
+    return replace(shape.table, grid=shape.table.grid._replace(body=body))
+
+
+def telling_columns(table: Table, wide: Wide | None) -> Iterator[tuple[str, list[str]]]:
     """Our fields, and any other figures, since `--score` may pick them. Notes do not count."""
-    table, header = shape.table, shape.table.grid.header
+    header = table.grid.header
     fields = {name: field for field, name in recognise(header, MAIN | CACHE).items()}
     naming = {table.positions.get(field) for field in (*PLACE, "model")}
     used = {at for field, at in table.positions.items() if field != "score"}
-    used.update(shape.wide.columns if shape.wide else ())
+    used.update(wide.columns if wide else ())
     names = [fields.get(name, f"other {folded(name)}") for name in header]
     for at, name in enumerate(names):
         cells = table.grid.column(at)
+        if wide and at not in used and is_summary(header[at], cells):
+            continue
         if names.count(name) > 1:
             name += header[at].casefold()
         if at in naming:

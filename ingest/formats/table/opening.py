@@ -22,7 +22,6 @@ class Sheet(NamedTuple):
     """How to find the same cells again. Parquet has no delimiter."""
     is_meant: bool
     """Its header is that of results, so it is a failure, even in a folder, if it cannot be read."""
-    mask: Callable[[bytes], tuple[bytes, int]] | None = None
 
 
 def sheet_at(path: Path, given: Given) -> Sheet | Skipped | None:
@@ -72,7 +71,7 @@ def parquet_sheet(path: Path, chosen: Sequence[str]) -> Sheet | Skipped | None:
         if is_meant:
             raise
         return Skipped(str(path), str(error))
-    return Sheet(grid, {"delimiter": None}, is_meant, parquet.masked) if grid.body else None
+    return Sheet(grid, {"delimiter": None}, is_meant) if grid.body else None
 
 
 def grid_in(content: bytes, labels: Mapping[str, Any]) -> Grid:
@@ -81,6 +80,14 @@ def grid_in(content: bytes, labels: Mapping[str, Any]) -> Grid:
     from ingest.formats.table import parquet
 
     return parquet.grid_of(content)
+
+
+def masker(labels: Mapping[str, Any]) -> Callable[[bytes], tuple[bytes, int]] | None:
+    if labels.get("delimiter"):
+        return None
+    from ingest.formats.table import parquet
+
+    return parquet.masked
 
 
 def grid_from(text: str, delimiter: str, header_line: int) -> Grid:

@@ -113,7 +113,7 @@ def masked(content: bytes) -> tuple[bytes, int]:
 
     table = table_in(content)
     for at, field in enumerate(table.schema):
-        if not pa.types.is_primitive(field.type):
+        if any(kind in str(field.type) for kind in ("string", "binary", "extension")):
             before, values = total, clean(table.column(at).to_pylist())
             if total > before:
                 table = table.set_column(at, field, pa.array(values, field.type))

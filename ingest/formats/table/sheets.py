@@ -47,7 +47,7 @@ def find(path: Path, head: bytes, given: Given) -> list[Found] | None:
             labels=labels | {"share": share},
             is_loose=True,
             lanes=sorted({result.lane_id for result in results}),
-            mask=sheet.mask,
+            mask=opening.masker(labels),
             results=results,
             notes=notes,
         )
