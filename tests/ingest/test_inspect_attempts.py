@@ -70,6 +70,19 @@ def test_a_log_and_its_conversion_to_json_are_one(ledger, tmp_path):
     assert ledger.ingest(tmp_path / "logs").appended == 0
 
 
+@either_order
+def test_a_merged_log_stands_in_the_place_of_its_shards(ledger, tmp_path, step):
+    logs = [write_eval(tmp_path / f"{task}.eval", header(task), done(task)) for task in "ab"]
+    merged = header("whole", shards={"selection": "none"})
+    logs.append(write_eval(tmp_path / "whole.eval", merged, done("a"), done("b")))
+    for log in logs[::step]:
+        ledger.ingest(log)
+
+    assert ledger.sql("select lane_id from outcomes").rows() == [("lab/m-whole",)] * 2
+    assert tokens(ledger) == 20
+    assert ledger.sql("select flag from evidence_flags").rows() == []
+
+
 def test_each_setting_that_inspect_counts_makes_an_arm(ledger, tmp_path):
     heads = {
         "": header("1") | plan(),
@@ -136,3 +149,18 @@ def test_an_edited_arm_outranks_the_first_but_not_the_operators(ledger, tmp_path
     ledger.ingest(write_eval(tmp_path / "first.eval", first, done("a")))
 
     assert arms(ledger) == [arm]
+
+
+@pytest.mark.parametrize(("target", "is_changed"), [("B", False), ("A", True)])
+def test_a_task_changes_with_its_words_and_not_their_form(ledger, tmp_path, target, is_changed):
+    plain = sample("a", input="Which?", choices=["yes", "no"], target="A")
+    messages = [{"id": "random", "role": "user", "content": [{"text": "attachment://x"}]}]
+    shuffled = {"choices": ["no", "yes"], "target": [target], "attachments": {"x": "Which?"}}
+    write_eval(tmp_path / "logs/1.eval", header("1"), plain)
+    write_eval(
+        tmp_path / "logs/2.eval", header("2", model="n"), sample("a", input=messages, **shuffled)
+    )
+
+    ledger.ingest(tmp_path / "logs")
+
+    assert flagged(ledger, "task_changed") == is_changed

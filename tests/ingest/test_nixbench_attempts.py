@@ -63,6 +63,16 @@ def test_a_models_runs_are_told_apart_by_their_settings_and_not_their_hosts(ledg
     assert ledger.ingest(tmp_path / "results").appended == 0
 
 
+def test_a_series_is_one_arm_and_is_flagged_if_its_settings_differ(ledger, tmp_path):
+    for version in "12":
+        write_run(tmp_path / "r" / version, [result("a", True)], series="s", agent_version=version)
+
+    ledger.ingest(tmp_path / "r")
+
+    assert ledger.sql("select arm from arm_scores").rows() == [("s",)]
+    assert not ledger.sql("from evidence_flags where flag = 'arm_changed'").is_empty()
+
+
 @pytest.mark.parametrize(("policy", "arm_count"), [("none", 1), ("search", 2)])
 def test_the_protocol_tells_arms_apart_and_the_corpus_does_not(ledger, tmp_path, policy, arm_count):
     for name, tools in (("1", "none"), ("2", policy)):
