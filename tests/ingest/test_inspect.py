@@ -84,11 +84,12 @@ def test_a_log_is_recognised_without_its_suffix_as_an_export_writes_it(ledger, t
 def test_each_model_keeps_its_own_tokens_and_cache_writes(ledger, tmp_path):
     spent = {
         "lab/m": {"input_tokens": 1, "input_tokens_cache_write": 20, "output_tokens": 3},
-        "lab/grader": {"input_tokens": 400, "output_tokens": 50},
+        "lab/grader": {"input_tokens": 400, "output_tokens": 50, "total_cost": 2},
     }
     ledger.ingest(write_eval(tmp_path / "a.eval", header(), sample("a", model_usage=spent)))
 
-    assert ledger.sql("select input_tokens, output_tokens from token_usage").rows() == [(421, 53)]
+    spending = "select input_tokens, output_tokens, cost_usd, is_lower_bound from token_usage"
+    assert ledger.sql(spending).rows() == [(421, 53, 2, True)]
     seen = "select body ->> 'model', body ->> 'cache_write_tokens' from current_lines"
     assert ledger.sql(f"{seen} where kind = 'usage_seen' order by seq").rows() == [
         ("lab/m", "20"),

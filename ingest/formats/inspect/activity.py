@@ -60,7 +60,6 @@ def attached(value: Any, sample: Json) -> Any:
 def usage(holder: Json) -> list[Json]:
     """For each model. Inspect's `input_tokens` leaves out what the cache read or wrote."""
     models = {k: v for k, v in object_at(holder, "model_usage").items() if isinstance(v, dict)}
-    is_partly_priced = len({spent.get("total_cost") is None for spent in models.values()}) > 1
     return [
         {
             "model": model,
@@ -69,7 +68,6 @@ def usage(holder: Json) -> list[Json]:
             "cache_write_tokens": total([spent], "input_tokens_cache_write"),
             "output_tokens": total([spent], "output_tokens"),
             "cost_usd": total([spent], "total_cost"),
-            "is_lower_bound": is_partly_priced,
         }
         for model, spent in models.items()
     ]
