@@ -159,3 +159,15 @@ def test_a_file_takes_the_flags_that_were_forgotten_the_first_time(ledger, tmp_p
 
     assert ledger.sql("select arm, lane_id, score from outcomes").rows() == [("x", "a", 1)]
     assert ledger.ingest(path).appended == 0
+
+
+def test_a_grown_file_takes_a_new_flag_for_all_its_lines(ledger, tmp_path):
+    results = [checked("a", task_id, score=5) for task_id in ("t1", "t2")]
+    path = tmp_path / "events.jsonl"
+    path.write_text(jsonl(results[:1]))
+    ledger.ingest(path, arm="x")
+    path.write_text(jsonl(results))
+
+    ledger.ingest(path, max_score=10)
+
+    assert ledger.sql("select arm, max_score from outcomes").rows() == [("x", 10)] * 2

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from ingest import files
@@ -15,10 +14,10 @@ from ingest.source import Given, LeftOut, Refusal, Skipped, Source, UnusableErro
 from ledger.engine.opening import RETRACTIONS, open_session
 from ledger.engine.session import Session
 from ledger.operations import outdated
-from ledger.operations.ingest import doubts, totals
 from ledger.operations.ingest.append import Appended
-from ledger.operations.ingest.changes import Changes, Place
+from ledger.operations.ingest.holdings import Place
 from ledger.operations.ingest.intake import Intake
+from ledger.operations.ingest.meaning import with_attempts
 from ledger.reports.ingest_summary import IngestSummary
 from ledger.store.chain import sha256
 from ledger.store.location import Location
@@ -35,9 +34,9 @@ def account_for(
     held = already_held(done.base, passed_over, given) if done.base else {}
     summary = summarise(done, [item for item in passed_over if item not in held], held.values())
     if done.draft:
-        note_unusable(summary, done, after := open_session(Snapshot(location)))
-        if says_more_than_lines(done.intake):
-            summary = with_attempts(summary, done, after)
+        after = open_session(Snapshot(location), done.last.commit_no)
+        note_unusable(summary, done, after)
+        summary = with_attempts(summary, done.intake, after)
     if done.base and done.base.last.commit_no:
         summary.warnings.extend(retraction_warnings(done.base, summary.rounds))
         summary.warnings.extend(filter(None, [outdated.notice(Snapshot(location))]))
@@ -63,12 +62,6 @@ def already_held(
         if given.round_id in (None, round_id)
     }
     return {item: places[digest] for item, digest in digests.items() if digest in places}
-
-
-def says_more_than_lines(intake: Intake) -> bool:
-    """A lane's stream that only grew changes no result, and `--watch` meets little else."""
-    readers = {source.reader for source in stored_by(intake).values()}
-    return bool(intake.replaced_by) or not all(traits_of(each).is_lane_stream for each in readers)
 
 
 def summarise(
@@ -122,51 +115,12 @@ def summarise(
 def notes_on(intake: Intake) -> Iterator[str]:
     """The readers' notes on what was stored. One that many files have is given once."""
     origins = defaultdict(list)
-    for source in stored_by(intake).values():
+    for source in intake.stored.values():
         for note in source.notes:
             origins[note].append(source.origin)
     for note, (first, *others) in origins.items():
         more = f" (and {len(others):,} more)" if others else ""
         yield f"{first}{more}: {note}."
-
-
-def stored_by(intake: Intake) -> dict[Place, Source]:
-    return {
-        (source.round_id, path): source
-        for source, path, status in intake.seen
-        if status not in ("unchanged", "stale")
-    }
-
-
-def with_attempts(summary: IngestSummary, done: Appended, after: Session) -> IngestSummary:
-    """Add what the stored files mean, for which the views must be asked."""
-    stored = stored_by(done.intake)
-    before = open_session(done.base) if done.base else None
-    changes = Changes(before, after, done.intake, stored | done.intake.replaced_by)
-    cells: dict[tuple[str | None, ...], str | None] = {
-        (each.round_id, each.lane_id, each.task_id): each.arm for each in changes.arrived
-    }
-    for source in stored.values():
-        if traits_of(source.reader).is_transcript and not source.run and source.is_loose:
-            place = (source.round_id, source.labels["lane_id"], source.labels.get("task_id"))
-            cells.setdefault(place, source.labels.get("arm") or source.labels.get("default_arm"))
-    checked = {source.totals for source in stored.values()} - {None}
-    stated = {
-        (source.round_id, path): source.totals
-        for source, path, status in done.intake.seen
-        if source.totals and source.totals in checked and status != "stale"
-    }
-    if changes.arrived:
-        summary.warnings.extend(totals.differences(after, stated) if stated else ())
-        summary.warnings.extend([*doubts.copies(changes), *doubts.overlaps(changes)])
-        summary.warnings.extend(doubts.near_namesakes(changes))
-    return replace(
-        summary,
-        attempt_count=len(cells),
-        arms=sorted({arm for arm in cells.values() if arm}),
-        task_count=len({task_id for _, _, task_id in cells if task_id}),
-        changes=[*changes.replacements(), *changes.moves(), *doubts.new_names(before, after)],
-    )
 
 
 def note_unusable(summary: IngestSummary, done: Appended, session: Session) -> None:
@@ -177,7 +131,7 @@ def note_unusable(summary: IngestSummary, done: Appended, session: Session) -> N
     """
     stored = {
         place: source
-        for place, source in stored_by(done.intake).items()
+        for place, source in done.intake.stored.items()
         if not traits_of(source.reader).is_lane_stream
     }
     problems = done.draft.problems if done.draft else []

@@ -53,8 +53,8 @@ def status_of(file: Arrived, held: Held, holdings: Holdings, revise: bool) -> St
         return "stale"
     if extends(file, held):
         # A transcript is kept as a plain document until enough of it is there to recognise.
-        is_read_afresh = held.current.reader != file.source.reader or was_cut_in_a_line(file, held)
-        return "completed" if is_read_afresh else "grown"
+        is_read_afresh = held.current.reader != file.source.reader or says_more
+        return "completed" if is_read_afresh or was_cut_in_a_line(file, held) else "grown"
     return "reverted" if held.knows(file.digest) else "revised"
 
 

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from ingest.source import Source
 from ledger.engine.session import Session
+from ledger.operations.ingest.holdings import Place
 from ledger.operations.ingest.intake import Intake
 from ledger.reports.page import plural
 from queries.literals import one_of
-
-Place = tuple[str | None, str]
 
 
 class Result(NamedTuple):
@@ -116,7 +115,7 @@ class Changes:
             "where not is_current and not is_stand_in and has_own_id group by all"
         )
         if count := sum(n for round_id, path, n in rows if (round_id, path) in self.stored):
-            yield f"Later scores of the same attempts replace {plural(count, 'result')}."
+            yield f"Replaced {plural(count, 'result')} by regrades or later logs of the same runs."
 
     def _results(self, session: Session) -> list[Result]:
         rounds = one_of("round_id", {round_id for round_id, _ in self.stored if round_id})

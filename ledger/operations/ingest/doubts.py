@@ -69,8 +69,9 @@ def overlap_query(round_ids: set[str]) -> str:
             from latest_results
             inner join (select seq, attempt_key from keyed_results) using (seq)
             left join check_details using (seq)
-            inner join (select round_id, source_path, digest from current_sources where may_coincide)
-                using (round_id, source_path)
+            inner join (
+                select round_id, source_path, digest from current_sources where may_coincide
+            ) using (round_id, source_path)
         )
         select ours.round_id, ours.source_path, other.round_id, other.source_path, count(*)
         from tabled as ours inner join tabled as other using (lane_id, task_id, scorer, verdict)

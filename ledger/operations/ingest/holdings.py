@@ -15,6 +15,9 @@ from ledger.engine.session import Session
 from ledger.store.chain import Entry
 from queries.literals import literal, one_of
 
+Place = tuple[str | None, str]
+"""A round, and a path in it."""
+
 SCORERS = {"check_result": "check", "task_result": "self", "adjudication": "judge"}
 
 
@@ -97,7 +100,7 @@ class Holdings:
         return self._editions.get((held.current.round_id, held.current.path), ("", ""))
 
     @cached_property
-    def _editions(self) -> dict[tuple[str | None, str], tuple[str, str]]:
+    def _editions(self) -> dict[Place, tuple[str, str]]:
         rows = self._ask(
             "select round_id, source_path, arg_max(edition, seq), "
             "coalesce(max(edition) filter (where is_current), '') "

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from ingest.formats import traits_of
-from ingest.parsing import parse_time
 from ingest.source import Refusal, Source, UnusableError
-from ledger.operations.ingest.arrivals import Arrived, Decision, Status, decide
-from ledger.operations.ingest.holdings import Holdings
-from ledger.operations.ingest.namesakes import Namesakes, numbered
+from ledger.operations.ingest.arrivals import Arrived, Decision, decide
+from ledger.operations.ingest.holdings import Holdings, Place
+from ledger.operations.ingest.namesakes import Namesakes, numbered, sharing_a_round
 from ledger.operations.ingest.placement import placed
+from ledger.operations.ingest.rivals import Rivals, in_order_of_editions, logs_of_earlier_tries
+from ledger.operations.ingest.rounds import in_its_round, without_namesakes
 from ledger.parallel import ahead
 from ledger.progress import Progress
 from ledger.store.chain import Arrival, Entry, Stored, sha256
@@ -34,16 +33,14 @@ class Intake:
     notes: list[str] = field(default_factory=list)
     """What was assumed about the files, and the flag that says otherwise."""
     repeated_ids: int = 0
-    replaced_by: dict[tuple[str | None, str], Source] = field(default_factory=dict)
+    replaced_by: dict[Place, Source] = field(default_factory=dict)
     """Each held source that was revised with other content, and the file that did it."""
-    _first: dict[tuple[str | None, str], Source] = field(default_factory=dict)
-    """The file of this ingest that stands at each place."""
-    _stale_runs: set[int] = field(default_factory=set)
-    """Those whose result is of an earlier try, and whose logs must not replace the later one's."""
 
     def entries(self, sources: Sequence[Source], progress: Progress) -> Iterator[Stored]:
-        sources = [self._in_its_round(source) for source in self._without_namesakes(sources)]
+        sources = without_namesakes(sources, self.holdings, self.refusals)
+        sources = [in_its_round(source, self.holdings) for source in sources]
         sources = in_order_of_editions(placed(sources, self.holdings, self.notes))
+        rivals = Rivals.among(sources)
         namesakes = Namesakes(self.holdings, self.revise, notes=self.notes)
         for file in map(load, sharing_a_round(sources)):
             if isinstance(file, Arrived):
@@ -54,17 +51,32 @@ class Intake:
                 self.refusals.append(file)
                 continue
             try:
-                yield from self._take(file, namesakes)
+                yield from self._take(file, namesakes, rivals)
             except UnusableError as error:
                 self.refusals.append(Refusal(file.source.origin, str(error)))
-        yield from self._logs_of_earlier_tries()
+        arrived = {(source.round_id, path) for source, path, _ in self.seen}
+        for log, retry in [*logs_of_earlier_tries(self.replaced_by, arrived, self.holdings)]:
+            yield self._withdraw(log, retry)
 
-    def _take(self, file: Arrived, namesakes: Namesakes) -> Iterator[Stored]:
+    @property
+    def stored(self) -> dict[Place, Source]:
+        return {
+            (source.round_id, path): source
+            for source, path, status in self.seen
+            if status not in ("unchanged", "stale")
+        }
+
+    def _take(self, file: Arrived, namesakes: Namesakes, rivals: Rivals) -> Iterator[Stored]:
         source, path = file.source, file.source.path
         if source.is_loose:
             path, labels = namesakes.place(file)
             file = replace(file, source=replace(source, labels=labels))
-        if stored := self._admit_exported(file) if source.exported_as else self._admit(file, path):
+        if source.exported_as:
+            stored = self._admit_exported(file)
+        else:
+            decision = decide(file, path, self.holdings, self.revise)
+            stored = self._admit(file, replace(decision, status=rivals.status_of(file, decision)))
+        if stored:
             held = self.holdings.add(stored[0])
             held.pending.append(source.load)
             held.edition = source.edition
@@ -87,78 +99,14 @@ class Intake:
         self.origins.append(successor.origin)
         return entry, b""
 
-    def _logs_of_earlier_tries(self) -> Iterator[Stored]:
-        """A retry takes its trial's place, but its agent's log may have another name."""
-        logs = {(s.round_id, path) for s, path, _ in self.seen if traits_of(s.reader).is_transcript}
-        for (round_id, path), result in list(self.replaced_by.items()):
-            folder = path.rpartition("/")[0] + "/"
-            if result.edition and result.run and result.run.series is not None:
-                inside = {
-                    other: (round_id, other) in logs
-                    for other, held in self.holdings.sources[round_id].items()
-                    if other.startswith(folder) and traits_of(held.current.reader).is_transcript
-                }
-                for other, has_arrived in inside.items():
-                    if not has_arrived and any(inside.values()):
-                        yield self._withdraw(other, result)
-
-    def _in_its_round(self, source: Source) -> Source:
-        if source.former_round_id and self.holdings.sources[source.former_round_id]:
-            return replace(source, round_id=source.former_round_id)
-        return source
-
-    def _without_namesakes(self, sources: Sequence[Source]) -> list[Source]:
-        """Leave out each round whose id belongs to a round created at another time."""
-        known: dict[str | None, str] = {}
-        namesakes: dict[tuple[str | None, str], Source] = {}
-        for source in sources:
-            if source.created_at:
-                if source.round_id not in known:
-                    held = self.holdings.created_at(source.round_id)
-                    known[source.round_id] = held or source.created_at
-                if parse_time(source.created_at) != parse_time(known[source.round_id]):
-                    namesakes.setdefault((source.round_id, source.created_at), source)
-        for (round_id, created_at), source in namesakes.items():
-            cause = (
-                f"belongs to a round {round_id} created at {created_at}, but the round with that "
-                f"id was created at {known[round_id]}. Give it a new id with --round"
-            )
-            self.refusals.append(Refusal(source.origin, cause))
-        # A file with no date could belong to either round.
-        unclear = {(round_id, None) for round_id, _ in namesakes}
-        left_out = namesakes.keys() | unclear
-        return [
-            source for source in sources if (source.round_id, source.created_at) not in left_out
-        ]
-
-    def _admit(self, file: Arrived, path: str) -> Stored | None:
-        source, place = file.source, (file.source.round_id, path)
-        decision = decide(file, path, self.holdings, self.revise)
-        first = self._first.get(place)
-        if first and decision.status in ("revised", "reverted") and first.edition == source.edition:
-            decision = replace(decision, status=self._beside(first, file, decision))
-        if source.run and id(source.run) in self._stale_runs:
-            decision = replace(decision, status="unchanged")
-        if decision.status == "stale" and source.run and source.run.series is not None:
-            self._stale_runs |= {id(source.run)} if "design" in source.labels else set()
-        if decision.status != "stale":
-            self._first[place] = source
+    def _admit(self, file: Arrived, decision: Decision) -> Stored | None:
         stored = None if decision.status in ("unchanged", "stale") else self._store(file, decision)
         status = decision.status if stored or decision.status == "stale" else "unchanged"
-        self.seen.append((source, path, status))
+        self.seen.append((file.source, decision.path, status))
         is_other_content = decision.held and decision.held.current.digest != file.digest
         if status in ("revised", "reverted") and is_other_content:
-            self.replaced_by[place] = source
+            self.replaced_by[file.source.round_id, decision.path] = file.source
         return stored
-
-    def _beside(self, first: Source, file: Arrived, decision: Decision) -> Status:
-        """Two files of one ingest never revise each other. One edition in two forms is a copy."""
-        if file.source.edition or (decision.held and decision.held.current.digest == file.digest):
-            return "unchanged"
-        raise UnusableError(
-            f"differs from {first.origin}, which has the same place in round {first.round_id}. "
-            "To replace that, ingest it alone; to keep both, give it another --round"
-        )
 
     def _store(self, file: Arrived, decision: Decision) -> Stored | None:
         from ingest.masking import mask
@@ -206,29 +154,6 @@ class Intake:
         self.seen.append((file.source, entry.path, entry.arrival))
         revision = (held.current.revision if held else 0) + (0 if entry.follows else 1)
         return replace(entry, revision=revision), file.content
-
-
-def in_order_of_editions(sources: list[Source]) -> list[Source]:
-    """The files for one place swap turns, so that the earliest edition comes first."""
-    turns = defaultdict(list)
-    for position, source in enumerate(sources):
-        if source.edition:
-            turns[source.round_id, source.path].append(position)
-    ordered = list(sources)
-    for positions in turns.values():
-        editions = sorted((sources[at] for at in positions), key=lambda source: source.edition)
-        for position, source in zip(positions, editions, strict=True):
-            ordered[position] = source
-    return ordered
-
-
-def sharing_a_round(sources: Sequence[Source]) -> list[Source]:
-    """The loose files that could be taken for each other's revisions."""
-    loose = [source for source in sources if source.is_loose]
-    counts = Counter((source.round_id, None if source.results else source.path) for source in loose)
-    return [
-        each for each in loose if counts[each.round_id, None if each.results else each.path] > 1
-    ]
 
 
 def load(source: Source) -> Arrived | Refusal:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePosixPath
@@ -12,7 +13,7 @@ from typing import Any
 from ingest.formats import traits_of
 from ingest.source import Source, Stated
 from ledger.operations.ingest.arrivals import Arrived, extends, is_prefix
-from ledger.operations.ingest.holdings import Held, Holdings
+from ledger.operations.ingest.holdings import Held, Holdings, Place
 
 
 @dataclass
@@ -21,7 +22,7 @@ class Namesakes:
 
     holdings: Holdings
     revise: bool
-    claims: dict[tuple[str | None, str], str] = field(default_factory=dict)
+    claims: dict[Place, str] = field(default_factory=dict)
     """The file of this ingest that has each round and path. No other may revise it."""
     notes: list[str] = field(default_factory=list)
 
@@ -60,30 +61,27 @@ class Namesakes:
 
     def _same_content(self, file: Arrived) -> str | None:
         """A source of which it is a copy, an earlier state or a continuation."""
-        source, is_distinct = file.source, file.source.labels.get("is_distinct")
-        candidates = {
-            path: held
-            for path, held in self.holdings.sources[source.round_id].items()
-            if held.current.lanes is not None
-            if is_same_run(source, held, self._is_taken(source, path))
-        }
-        copies = [path for path, held in candidates.items() if held.current.digest == file.digest]
-        if copies:
-            arm = source.labels.get("arm")
-            return min(
-                copies,
-                key=lambda path: (
-                    arm not in (None, candidates[path].current.labels.get("arm")),
-                    self._is_taken(source, path),
-                ),
-            )
-        for path, held in candidates.items():
-            if extends(file, held):
-                return path
-            if not is_distinct and (
-                held.knows(file.digest) or is_prefix(file, held, self.holdings)
-            ):
-                return path
+        source, in_round = file.source, self.holdings.sources[file.source.round_id]
+
+        def fits(path: str) -> bool:
+            return is_same_run(source, in_round[path], self._is_taken(source, path))
+
+        def misfit(path: str) -> tuple[bool, bool]:
+            arms = (None, in_round[path].current.labels.get("arm"))
+            return source.labels.get("arm") not in arms, self._is_taken(source, path)
+
+        loose = {path: held for path, held in in_round.items() if held.current.lanes is not None}
+        copies = [path for path, held in loose.items() if held.current.digest == file.digest]
+        if path := min(filter(fits, copies), key=misfit, default=None):
+            return path
+        for path, held in loose.items():
+            if may_be_a_state(source, held) and fits(path):
+                if extends(file, held):
+                    return path
+                if not source.labels.get("is_distinct") and (
+                    held.knows(file.digest) or is_prefix(file, held, self.holdings)
+                ):
+                    return path
         return None
 
     def _corrected(self, source: Source) -> str | None:
@@ -171,6 +169,15 @@ def is_same_run(source: Source, held: Held, is_taken: bool) -> bool:
     return all(source.labels[key] == held.current.labels[key] for key in keys)
 
 
+def may_be_a_state(source: Source, held: Held) -> bool:
+    """Spares reading every transcript. A run stands in another lane only by the operator's word."""
+    ours, theirs = source.labels, held.current.labels
+    if ours.get("lane_id", theirs.get("lane_id")) == theirs.get("lane_id", ours.get("lane_id")):
+        return True
+    is_namesake = source.path.rpartition("/")[2] == held.current.path.rpartition("/")[2]
+    return is_namesake and "arm" in theirs and not source.given
+
+
 def shares_lanes(source: Source, held: Held) -> bool:
     """A namesake about other lanes is another file, as with one events.jsonl for each lane."""
     return not held.current.lanes or not set(held.current.lanes).isdisjoint(source.lanes)
@@ -194,3 +201,12 @@ def shared(source: Source, results: Collection[Stated], held: Held) -> float:
         sides = [[each._replace(lane_id=each.arm or "") for each in side] for side in sides]
     new, old = ({each[1:] for each in side} for side in sides)
     return len(new & old) / min(len(new), len(old))
+
+
+def sharing_a_round(sources: Sequence[Source]) -> list[Source]:
+    """The loose files that could be taken for each other's revisions."""
+    loose = [source for source in sources if source.is_loose]
+    counts = Counter((source.round_id, None if source.results else source.path) for source in loose)
+    return [
+        each for each in loose if counts[each.round_id, None if each.results else each.path] > 1
+    ]

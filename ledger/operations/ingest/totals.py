@@ -9,9 +9,9 @@ from typing import Any
 
 from ingest.source import Totals
 from ledger.engine.session import Session
+from ledger.operations.ingest.holdings import Place
 from ledger.reports.page import plural, shown
 
-Place = tuple[str | None, str]
 Sums = Mapping[str, Any]
 
 RESULTS = """
