@@ -7,6 +7,7 @@ from ingest import limits
 from ingest.formats.inspect import read
 from ingest.formats.inspect.archives import Archive, masked
 from ingest.source import Piece
+from ledger import Ledger
 from tests.ingest.inspect_logs import call, header, sample, scores, write_eval
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -140,6 +141,17 @@ def test_a_credential_inside_an_archive_is_masked(ledger, tmp_path):
 
     assert ledger.sql("select command from tool_calls").rows() == [("login [masked:github]",)]
     assert ledger.ingest(log).appended == 0
+
+
+def test_a_credential_that_was_kept_is_masked_when_its_export_is_ingested(ledger, tmp_path):
+    leak = sample("a", events=[call("1", arguments={"cmd": f"login {TOKEN}"})])
+    ledger.ingest(write_eval(tmp_path / "a.eval", header(), leak), keep_secrets=True)
+    ledger.export("suite", out=tmp_path / "copy")
+    other = Ledger(tmp_path / "other")
+
+    other.ingest(tmp_path / "copy")
+
+    assert other.sql("select command from tool_calls").rows() == [("login [masked:github]",)]
 
 
 def test_masking_keeps_a_clean_archive_and_drops_a_shadowed_credential(tmp_path):

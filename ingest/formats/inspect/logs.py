@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from ingest import files
@@ -62,13 +63,19 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
             str(path),
             partial(files.read, path),
             labels=labels,
-            mask=masked if is_archive(content) else None,
+            mask=masker(labels),
             run=Run(place, {"arm": own_arm, "lane_id": f"{own_arm}-{log_id[:8]}"}),
             edition=edition_of(header, changes),
             totals=totals_of(str(path), scoring),
             notes=[*scoring.notes(), *notes_on(header, len(marks), retried_count)],
         )
     ]
+
+
+def masker(labels: Mapping[str, Any]) -> Callable[[bytes], tuple[bytes, int]]:
+    from ingest.masking import mask
+
+    return lambda content: (masked if is_archive(content) else mask)(content)
 
 
 def may_be_log(head: bytes) -> bool:

@@ -64,7 +64,7 @@ class Changes:
 
     def replacements(self) -> Iterator[str]:
         """A sentence for each loose file, and one for all the others of a round."""
-        now = {result.cell: result for result in self.results}
+        now = {result.cell: result for result in self.results} if self.gone else {}
         rounds: dict[str | None, list[Place]] = defaultdict(list)
         for place in dict.fromkeys([*self.intake.replaced_by, *self.gone]):
             source = self.intake.replaced_by.get(place)
@@ -82,6 +82,8 @@ class Changes:
 
     def moves(self) -> Iterator[str]:
         """What the same bytes under other labels did."""
+        if not self.gone:
+            return
         now = {(result.file, result.task_id): result for result in self.arrived}
         any_now = {result.file: result for result in self.arrived}
         moved: Counter[tuple[str, str | None, str | None]] = Counter()

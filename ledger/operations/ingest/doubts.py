@@ -13,12 +13,17 @@ from ledger.reports.page import plural
 from queries.literals import literal
 
 COPIES = """
-    select copies.round_id, results.source_path, firsts.round_id, count(*)
-    from scored_attempts as copies
-    inner join scored_attempts as firsts
-        on copies.attempt_key = firsts.attempt_key and copies.seq > firsts.seq
-        and 1 in (copies.place_no, firsts.place_no)
-    inner join keyed_results as results on copies.seq = results.seq
+    with placed as (
+        select
+            round_id, source_path, lane_id, task_id,
+            first_value(round_id) over same_attempt as first_round,
+            first_value(lane_id) over same_attempt as first_lane
+        from keyed_results
+        where is_current
+        window same_attempt as (partition by attempt_key order by seq)
+    )
+    select round_id, source_path, first_round, count(distinct (lane_id, task_id)) from placed
+    where (round_id, lane_id) <> (first_round, first_lane)
     group by all order by all
 """
 FEWEST_TO_OVERLAP = 2

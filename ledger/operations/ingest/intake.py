@@ -81,7 +81,7 @@ class Intake:
             held.pending.append(source.load)
             held.edition = source.edition
             if source.results:
-                held.results = set(numbered(source.results, stored[0].labels.get("run_no", 1)))
+                held.results = numbered(source.results, stored[0].labels.get("run_no", 1))
             self.origins.append(source.origin)
             yield stored
         if source.is_loose and (look_alike := namesakes.withdrawn_by(source)):

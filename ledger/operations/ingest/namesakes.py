@@ -183,9 +183,10 @@ def shares_lanes(source: Source, held: Held) -> bool:
     return not held.current.lanes or not set(held.current.lanes).isdisjoint(source.lanes)
 
 
-def numbered(results: Collection[Stated], run_no: int) -> Iterator[Stated]:
-    suffix = f"~{run_no}" if run_no > 1 else ""
-    return (each._replace(lane_id=each.lane_id + suffix) for each in results)
+def numbered(results: Collection[Stated], run_no: int) -> Collection[Stated]:
+    if run_no == 1:
+        return results
+    return [each._replace(lane_id=f"{each.lane_id}~{run_no}") for each in results]
 
 
 def shared(source: Source, results: Collection[Stated], held: Held) -> float:
