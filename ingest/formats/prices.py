@@ -18,7 +18,8 @@ HEADERS = {
     "cached_input": r"cached( input)?|cached? (reads?|hits?)( input)?",
     "output": r"output|completion",
 }
-UNIT = re.compile(r"\(.*\)|\b(usd|price|cost|tokens?|per|million|1?m(tok)?)\b")
+UNIT = re.compile(r"\(.*\)|\b(usd|price|per|(million|1?m(tok)?)( tokens)?)\b")
+"""Not `tokens` or `cost` alone, which a table of results has too."""
 CURRENCY = re.compile(r"^(US)?\$\s*|\s*(\$|USD)$", re.IGNORECASE)
 REQUIRED = ("model", "input", "output")
 LEADING_ROWS = 10
@@ -65,7 +66,7 @@ def header_of(text: str) -> tuple[str, int, list[str | None]]:
                 if twice := next((f for f in HEADERS if fields.count(f) > 1), None):
                     raise UnusableError(f"has two columns for {twice}; keep one")
                 return delimiter, line_no, fields
-    raise UnusableError(f"has no header. Its first line should be {','.join(HEADERS)}")
+    raise UnusableError(f"has no header of prices. Its first line should be {','.join(HEADERS)}")
 
 
 def field_of(header: str) -> str | None:

@@ -53,9 +53,11 @@ class Priced(Answer):
         state = f"as commit {self.commit.commit_no}, head {self.commit.head}"
         done = f"Recorded prices for {listed} {state}"
         page: Page = [done if self.is_new else f"The ledger has these prices for {listed} already."]
-        if not self.rows:
-            return [*page, "No attempt in the ledger has tokens and lacks a cost."]
-        return [*page, Table.of(self.rows, TITLES), "Costs that a source states stay as they are."]
+        if self.rows:
+            page += [Table.of(self.rows, TITLES), "Costs that a source states stay as they are."]
+        else:
+            page.append("No attempt in the ledger has tokens and lacks a cost.")
+        return [*page, *self.warnings]
 
     def _doubts(self) -> Iterator[str]:
         lacking = [row for row in self.rows if row["unpriced_count"]]

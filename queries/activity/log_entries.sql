@@ -12,7 +12,8 @@ with placed as (
         entries.exit_code, entries.body, log_files.digest,
         coalesce(log_files.lane_id, entries.lane_id) as lane_id,
         coalesce(log_files.task_id, entries.task_id) as task_id,
-        entries.body ->> 'log_format' as log_format
+        entries.body ->> 'log_format' as log_format,
+        entries.body ->> 'run_key' as named_key
     from logged_rows as entries
     left join log_files using (round_id, source_path)
     where entries.kind <> 'token_usage' and log_files.is_copy is not true
@@ -20,10 +21,10 @@ with placed as (
 
 marked as (
     select
-        placed.*, marks.turn_key, marks.model, marks.process_key,
+        placed.*, marks.turn_key, marks.model, marks.process_key, marks.is_unfinished,
         marks.lineage as marked_lineage,
         concat_ws(chr(31), placed.round_id, placed.lane_id, placed.task_id) as place,
-        coalesce(case when marks.lineage is null then placed.body ->> 'run_key' end, marks.run_key)
+        coalesce(case when marks.lineage is null then placed.named_key end, marks.run_key)
             as run_key,
         coalesce(marks.is_heir, false) as is_heir,
         coalesce(marks.start_no, 0) as start_no,
@@ -54,7 +55,7 @@ related as (
 select
     seq, round_id, lane_id, task_id, place, source_path, line_no, kind, event_id, occurred_at,
     tool, command, files, exit_code, body, log_format, distance, shares_ids,
-    run_key, turn_key, model, is_heir, start_no, reset_no, scope,
+    run_key, turn_key, model, is_heir, start_no, reset_no, scope, is_unfinished,
     digest is not null as is_transcript,
     scope || '/' || kin as lineage,
     case when shares_ids then scope else concat_ws('/', scope, kin, process_key) end as id_scope

@@ -4,6 +4,7 @@
 -- run_key: the run that the file opened. A fork goes on to replay its origin's opening.
 -- lineage: the first run of a line of forks, among which one id or total means one thing.
 -- process_key: where ids restart with each process, what tells this one from the others.
+-- is_unfinished: such a process stated no total, so only its file and position tell it.
 create or replace view log_marks as
 with marks as (
     select
@@ -56,7 +57,9 @@ select
     case
         when bool_or(restarts_ids) over whole_opening
             then coalesce(min(turn_key) over whole_opening, source_path || ':' || opening_no)
-    end as process_key
+    end as process_key,
+    bool_or(restarts_ids) over whole_opening and count(turn_key) over whole_opening = 0
+        as is_unfinished
 from counted
 window
     so_far as (partition by round_id, source_path order by seq),

@@ -1,17 +1,27 @@
 -- What does each file show of each run in it?
 -- One row per (seq).
 -- pool: the run, or '' for all runs of a place where some file does not say which it is of.
+-- part_no: one number for a file's rows of one pool.
 -- is_open: a turn began, and nothing in the file accounts for it.
 -- birth_no: of several runs that show one request or call, the lowest made it.
 create or replace view log_runs as
 with parsed as (
     select
         *,
-        body ->> 'mark' as mark,
-        body ->> 'ending' as stated_ending,
-        coalesce(case when (body ->> 'ending') is not null then body ->> 'model' end, model)
-            as named
+        json_transform(body, '{
+            "mark": "varchar", "ending": "varchar", "model": "varchar", "seconds": "double"
+        }') as said
     from log_entries
+),
+
+stated as (
+    select
+        parsed.*, parsed.said.mark, parsed.said.seconds,
+        parsed.said.ending as stated_ending,
+        -- A sub-agent's messages have no ending, and may have another model.
+        coalesce(case when parsed.said.ending is not null then parsed.said.model end, parsed.model)
+            as named
+    from parsed
 ),
 
 gathered as (
@@ -24,7 +34,7 @@ gathered as (
         bool_or(is_heir) as is_heir,
         arg_min(named, seq) filter (where named is not null) as model,
         arg_max(stated_ending, seq) filter (where stated_ending is not null) as ending,
-        sum(cast(body ->> 'seconds' as double)) as stated_seconds,
+        sum(seconds) as stated_seconds,
         count(*) filter (where mark = 'started') as started_count,
         count(*) filter (where mark = 'ended') as ended_count,
         count(*) filter (where kind = 'call_seen') > 0 as has_calls,
@@ -35,7 +45,7 @@ gathered as (
         or coalesce(
             arg_max(mark, seq) filter (where mark in ('started', 'ended')) = 'started', false
         ) as is_open
-    from parsed
+    from stated
     group by round_id, lane_id, task_id, place, source_path, run_key, is_transcript
 ),
 
@@ -48,14 +58,18 @@ births as (
     from gathered
     where run_key is not null
     group by run_key
+),
+
+pooled as (
+    select
+        gathered.*,
+        births.birth_no,
+        case
+            when bool_or(gathered.run_key is null) over same_sort then '' else gathered.run_key
+        end as pool
+    from gathered
+    left join births on gathered.run_key = births.run_key
+    window same_sort as (partition by gathered.place, gathered.is_transcript)
 )
 
-select
-    gathered.*,
-    births.birth_no,
-    case
-        when bool_or(gathered.run_key is null) over same_sort then '' else gathered.run_key
-    end as pool
-from gathered
-left join births on gathered.run_key = births.run_key
-window same_sort as (partition by gathered.place, gathered.is_transcript);
+select *, min(seq) over (partition by place, source_path, pool) as part_no from pooled;

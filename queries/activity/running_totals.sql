@@ -31,7 +31,11 @@ signed as (
         entries.lineage, entries.turn_key, entries.start_no, entries.reset_no, entries.carries_on,
         entries.own_input, entries.own_cached, entries.own_output,
         concat_ws(
-            '/', coalesce(entries.total_id, beside.request_id),
+            '/',
+            coalesce(
+                entries.total_id, beside.request_id,
+                case when entries.carries_on is null then cast(entries.start_no as varchar) end
+            ),
             coalesce(totals.input_tokens, entries.own_input), totals.cached_input_tokens,
             coalesce(totals.output_tokens, entries.own_output)
         ) as signature
@@ -52,7 +56,7 @@ select
     concat_ws(
         '/', signed.lineage, signed.log_format, signed.turn_key, signed.signature,
         row_number() over (
-            partition by signed.counter, signed.turn_key, signed.signature order by seq
+            partition by signed.counter, signed.start_no, signed.signature order by seq
         )
     ) as spend_key
 from signed

@@ -8,7 +8,7 @@
 -- finished_at: null unless the log gives the call's end a time of its own.
 create or replace view tool_calls as
 with transcribed as (
-    select distinct round_id, lane_id from logged_calls
+    select distinct round_id, lane_id from call_logs
 ),
 
 calls as (

@@ -6,7 +6,7 @@
 create or replace view total_increments as
 with totals as (
     select
-        totals.*, links.earlier_seq, links.is_sure,
+        totals.*, links.is_sure,
         totals.input_tokens is null and totals.own_input is not null
         or (
             entries.is_heir and totals.previous_seq is null and links.seq is null
@@ -18,25 +18,22 @@ with totals as (
 ),
 
 terms as (
-    select seq, counter, total_line, 1 as sign from totals
+    select seq, seq as term_seq, 1 as sign from running_totals
     union all
-    select totals.seq, earlier.counter, earlier.total_line, -1 as sign
-    from totals
-    inner join running_totals as earlier on totals.earlier_seq = earlier.seq
+    select seq, earlier_seq as term_seq, -1 as sign from total_links
 ),
 
 differences as (
     select
-        terms.seq, entries.model,
-        sum(terms.sign * entries.input_tokens) as input_tokens,
-        sum(terms.sign * entries.cached_input_tokens) as cached_input_tokens,
-        sum(terms.sign * entries.cache_write_tokens) as cache_write_tokens,
-        sum(terms.sign * entries.output_tokens) as output_tokens,
-        sum(terms.sign * entries.cost_usd) as cost_usd
+        terms.seq, parts.model,
+        sum(terms.sign * parts.input_tokens) as input_tokens,
+        sum(terms.sign * parts.cached_input_tokens) as cached_input_tokens,
+        sum(terms.sign * parts.cache_write_tokens) as cache_write_tokens,
+        sum(terms.sign * parts.output_tokens) as output_tokens,
+        sum(terms.sign * parts.cost_usd) as cost_usd
     from terms
-    inner join usage_entries as entries using (counter, total_line)
-    where entries.request_id is null
-    group by terms.seq, entries.model
+    inner join total_parts as parts on terms.term_seq = parts.seq
+    group by terms.seq, parts.model
 )
 
 select

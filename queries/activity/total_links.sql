@@ -3,22 +3,15 @@
 -- is_sure: the requests beside it, or the format's rule, say so. Otherwise it merely could, and
 -- to take it so gives a lower bound.
 create or replace view total_links as
-with parts as (
-    select totals.seq, entries.model, entries.input_tokens
-    from running_totals as totals
-    inner join usage_entries as entries using (counter, total_line)
-    where entries.request_id is null
-),
-
-by_model as (
+with by_model as (
     select
         pairs.seq, pairs.earlier_seq,
         bool_or(coalesce(later.input_tokens, 0) < earlier.input_tokens) as has_fallen,
         bool_or(later.input_tokens - earlier.input_tokens = nullif(totals.own_input, 0)) as fits
     from total_pairs as pairs
     inner join running_totals as totals on pairs.seq = totals.seq
-    inner join parts as earlier on pairs.earlier_seq = earlier.seq
-    left join parts as later on pairs.seq = later.seq and earlier.model = later.model
+    inner join total_parts as earlier on pairs.earlier_seq = earlier.seq
+    left join total_parts as later on pairs.seq = later.seq and earlier.model = later.model
     where earlier.model is not null
     group by pairs.seq, pairs.earlier_seq
 ),

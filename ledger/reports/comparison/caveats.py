@@ -9,6 +9,7 @@ from ledger.reports.page import plural, some
 from ledger.stats.comparison import Comparison, Contrast
 from ledger.stats.question import SCORERS
 from queries.literals import one_of
+from queries.metrics import about
 
 
 def warnings(comparison: Comparison) -> list[str]:
@@ -20,6 +21,7 @@ def warnings(comparison: Comparison) -> list[str]:
     for contrast in comparison.contrasts:
         said += left_out(comparison, contrast)
         said += unequal_weights(comparison, contrast)
+        said += inexact_usage(comparison, contrast)
     used = {round_id for contrast in comparison.contrasts for round_id in contrast.round_ids}
     return list(dict.fromkeys([*said, *about_rounds(comparison, one_of("round_id", used))]))
 
@@ -65,6 +67,20 @@ def unequal_weights(comparison: Comparison, contrast: Contrast) -> Iterator[str]
             f"Tasks differ in their top {contrast.metric} in {some(round_ids)}, so those with a "
             "higher one weigh more. --task or --metric success compares like with like."
         )
+
+
+def inexact_usage(comparison: Comparison, contrast: Contrast) -> Iterator[str]:
+    name = about(contrast.metric).name
+    arms = one_of("arm", (contrast.baseline, contrast.arm))
+    used = f"token_usage where {arms} and {one_of('round_id', contrast.round_ids)}"
+    for metrics, mark, said in (
+        (["cost"], "is_estimated", "estimated from prices"),
+        (["cost", "tokens"], "is_lower_bound", "only a lower bound"),
+    ):
+        query = f"select arm, count(*) from {used} and {mark} group by arm order by arm"
+        if name in metrics and (counts := comparison.session.tuples(query)):
+            runs = ", ".join(f"{plural(count, 'run')} of {arm}" for arm, count in counts)
+            yield f"The figure for {name} is {said} in {runs}."
 
 
 def about_rounds(comparison: Comparison, used: str) -> Iterator[str]:
