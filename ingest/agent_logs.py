@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ingest.logged import Logged
 from ingest.parsing import as_text
-from ingest.records import Logged
 from ingest.source import Piece
 from ingest.validation import Reading, leniently
 

@@ -9,8 +9,9 @@ from typing import Any
 from ingest import events
 from ingest.agent_logs import call_details, distinct_id
 from ingest.formats.atif.usage import series_of, usage
+from ingest.logged import CallSeen, UsageSeen
 from ingest.parsing import object_at, objects_at, parse_object
-from ingest.records import CallSeen, Document, UsageSeen
+from ingest.records import Document
 from ingest.source import Piece
 from ingest.validation import Reading, leniently
 

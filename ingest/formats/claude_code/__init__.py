@@ -7,8 +7,8 @@ from typing import Any
 
 from ingest.agent_logs import Header, Line, command_in, files_in, first_text, seconds_of
 from ingest.formats.claude_code import tools, usage
+from ingest.logged import CallSeen, RunSeen, UsageSeen
 from ingest.parsing import as_text, object_at, object_or_empty, objects_at
-from ingest.records import CallSeen, RunSeen, UsageSeen
 from ingest.source import Piece
 from ingest.validation import Reading
 

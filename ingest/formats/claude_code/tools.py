@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ingest.agent_logs import Line
+from ingest.logged import ToolOffered
 from ingest.parsing import as_text, objects_at
-from ingest.records import ToolOffered
 from ingest.validation import Reading
 
 Json = dict[str, Any]

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ingest.agent_logs import Line, own
+from ingest.logged import UsageSeen
 from ingest.parsing import as_text, object_at, objects_at
-from ingest.records import UsageSeen
 from ingest.validation import Reading
 
 Json = dict[str, Any]

@@ -9,8 +9,8 @@ from typing import Any
 from ingest.agent_logs import Header, Line, command_in, files_in, first_text
 from ingest.formats.codex import tools
 from ingest.formats.codex.tokens import tokens
+from ingest.logged import CallSeen, RunSeen, UsageSeen
 from ingest.parsing import as_text, object_at, objects_at
-from ingest.records import CallSeen, RunSeen, UsageSeen
 from ingest.validation import Reading
 
 LOG = "codex_exec"

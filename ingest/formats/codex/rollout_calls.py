@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ingest.agent_logs import Line, command_in, files_in
+from ingest.logged import CallSeen
 from ingest.parsing import as_text, object_at, object_or_empty, objects_at
-from ingest.records import CallSeen
 from ingest.validation import Reading
 
 Json = dict[str, Any]

@@ -9,8 +9,8 @@ from typing import Any
 from ingest.agent_logs import Header, Line, first_text, own, seconds_of
 from ingest.formats.codex import rollout_calls, tools
 from ingest.formats.codex.tokens import tokens
+from ingest.logged import RunSeen, UsageSeen
 from ingest.parsing import as_text, object_at
-from ingest.records import RunSeen, UsageSeen
 from ingest.source import Piece
 from ingest.validation import Reading
 

@@ -13,8 +13,9 @@ from ingest.configurations import is_labelled
 from ingest.formats.atif import arm_of
 from ingest.formats.harbor.endings import TIMEOUT, ending_of, error_in, name_of
 from ingest.formats.harbor.setups import Json, configuration_of
+from ingest.logged import UsageSeen
 from ingest.parsing import as_text, object_at, objects_at, parse_object, parse_time
-from ingest.records import AttemptSeen, Document, UsageSeen
+from ingest.records import AttemptSeen, Document
 from ingest.source import Piece
 from ingest.validation import Problem, Reading, leniently
 

@@ -12,8 +12,9 @@ from ingest.fields import Event
 from ingest.formats.inspect import activity, arms, samples
 from ingest.formats.inspect.contents import Json, edition_of, last_change, opened
 from ingest.formats.inspect.scores import Marks, Scoring, as_score, is_unreadable, marks_of
+from ingest.logged import CallSeen, UsageSeen
 from ingest.parsing import as_text, object_at
-from ingest.records import AttemptSeen, CallSeen, Document, UsageSeen
+from ingest.records import AttemptSeen, Document
 from ingest.source import Piece
 from ingest.validation import Problem, Reading, leniently
 
