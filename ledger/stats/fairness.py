@@ -10,10 +10,16 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from ledger.engine.session import Row, Session
+from ledger.stats.question import OF_OUTCOMES
 from queries.literals import literal, one_of, table_of
 
 LANE = "concat_ws(chr(10), round_id, lane_id)"
 TASK = "concat_ws(chr(10), round_id, task_id)"
+NO_USAGE = (
+    "select round_id, lane_id, task_id, 0 as input_tokens, 0 as output_tokens, score as cost_usd, "
+    "false as is_estimated from outcomes where false"
+)
+"""Stands in for calls and tokens where no flag turns on them, since counting them takes long."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,8 @@ def of_arms(
         .narrowed("examined_attempts", in_tasks)
         .narrowed("mishaps", f"metric is null or {one_of('metric', metrics)}")
     )
+    if {*metrics} <= OF_OUTCOMES:
+        session = session.replaced("tool_calls", NO_USAGE).replaced("token_usage", NO_USAGE)
     if baseline is not None:
         session = session.narrowed("shared_tasks", f"{literal(baseline)} in (arm, other_arm)")
     return Examination(session, f"fairness_flags where task_id is null or {in_tasks}")

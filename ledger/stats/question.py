@@ -18,6 +18,11 @@ SCORERS = ("check", "judge", "self")
 """Strongest first."""
 REAL_BUILDS = {"include": "true", "exclude": "not is_real_build", "only": "is_real_build"}
 CELL_FILTERS = {"tasks": "task_id", "repos": "repo_id", "modes": "task_mode", "models": "model"}
+OF_OUTCOMES = {"score", "success"}
+"""The usual metrics. They need no call or token counted, which is most of a comparison's time."""
+NOTHING_RECORDED = (
+    "select round_id, lane_id, task_id, scorer as metric, score as amount from outcomes where false"
+)
 
 
 class Options(TypedDict, total=False):
@@ -141,10 +146,12 @@ def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
     primary_arm = question.primary_arm or agreed({d["primary_arm"] for d in declared})
     if question.primary_arm:
         require(question.primary_arm, arms, "arm", "The comparison")
+    stated = question.primary or agreed({d["primary_metric"] for d in declared})
+    if {*question.metrics, stated} <= {None, *OF_OUTCOMES}:
+        session = session.replaced("recorded_metrics", NOTHING_RECORDED)
     known_metrics = session.values("metric", "metric_cells where is_valid")
     usual = "score" if "score" in known_metrics else "success"
-    stated = question.primary or agreed({d["primary_metric"] for d in declared}) or usual
-    primary = metric_named(stated, known_metrics)
+    primary = metric_named(stated or usual, known_metrics)
     metrics = chosen_metrics(question.metrics or [primary], known_metrics, primary)
     if question.primary:
         require(primary, known_metrics, "values for the metric", "The selection")

@@ -13,6 +13,7 @@ with kinds as (
         ('crashed', 'crashed', null),
         ('refused', 'ended in a refusal', null),
         ('limit', 'ran into a limit', null),
+        ('cut_short', 'have a log that stops short', null),
         ('score', 'have no valid score', null),
         ('tokens', 'have an unknown number of tokens', 'tokens'),
         ('cost', 'have an unknown cost', 'cost')

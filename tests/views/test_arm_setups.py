@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.events import event, record
+from tests.events import checked, event, record
 from tests.studies import details, session_log, trial
 
 SERVER = {"mcp_servers": [{"name": "code-map", "command": "serve"}]}
@@ -102,3 +102,13 @@ def test_a_server_that_one_arms_log_offers_is_unused_or_unavailable_but_not_both
 
     assert ledger.audit()["flag"].to_list() == [flag]
     assert f"({flag})" in cli("report", "r1").stdout
+
+
+def test_a_lane_that_names_no_model_has_that_of_its_log(ledger, tmp_path):
+    for lane_id, model in (("aided-1", "big"), ("plain-1", "small")):
+        logged(ledger, tmp_path, lane_id, ("Bash", "ls"), model=model)
+        record(ledger, checked(lane_id, "fix", passed=True))
+
+    assert details(ledger, "unbalanced_models") == [
+        "aided ran big in 1 of 1 attempts, but plain ran small in 1 of 1 attempts"
+    ]
