@@ -11,7 +11,7 @@ from ledger.reports.page import Heading, Page, Table, plural, share
 from ledger.reports.provenance import citation, corrections, corrections_in_force, provenance
 from ledger.reports.round_document import round_report
 from ledger.reports.round_page import out_of, round_page
-from ledger.stats.fairness import of_everything
+from ledger.stats.fairness import Examination, aware_of_copies
 from ledger.version import VERSION
 from queries.literals import literal
 
@@ -25,7 +25,7 @@ class Report(Query):
 
     @cached_property
     def warnings(self) -> list[str]:
-        return fairness.concerns(of_everything(self.session))
+        return fairness.concerns(Examination(aware_of_copies(self.session)))
 
     def document(self) -> Row | list[Row]:
         return round_report(self.session, self.round_id) if self.round_id else self.rows

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+import queries
 from ledger.engine.session import Row, Session
 from ledger.stats.question import OF_OUTCOMES
 from queries.literals import literal, one_of, table_of
@@ -51,10 +52,6 @@ class Examination:
         """)
 
 
-def of_everything(session: Session) -> Examination:
-    return Examination(aware_of_copies(session))
-
-
 def of_arms(
     session: Session,
     rounds_by_arm: Mapping[str, Collection[str]],
@@ -71,8 +68,9 @@ def of_arms(
     )
     in_tasks = f"{TASK} in (select {TASK} from metric_cells)"
     session = (
-        aware_of_copies(session)
-        .narrowed("examined_lanes", f"({chosen}) and {LANE} in (select {LANE} from metric_cells)")
+        session.narrowed(
+            "examined_lanes", f"({chosen}) and {LANE} in (select {LANE} from metric_cells)"
+        )
         .narrowed("examined_attempts", in_tasks)
         .narrowed("mishaps", f"metric is null or {one_of('metric', metrics)}")
     )
@@ -85,12 +83,18 @@ def of_arms(
 
 def aware_of_copies(session: Session) -> Session:
     """A session that reads one round cannot see which of its attempts stand in other rounds."""
-    if (round_id := session.engine.round_id) is None or "attempt_twins" in session.changed:
+    if (round_id := session.engine.round_id) is None:
         return session
-    own = f"round_id = {literal(round_id)}"
+    whole, own = session.of_all_rounds(), f"round_id = {literal(round_id)}"
+    # Few rounds have copies, and this tells without reading the logs of all the others.
     shared = f"attempt_key in (select attempt_key from keyed_results where not {own})"
-    whole = session.of_all_rounds()
-    if not whole.tuples(f"select 1 from keyed_results where {own} and {shared} limit 1"):
+    if not (
+        session.tuples("select 1 from unscored_attempts limit 1")
+        or whole.tuples(f"select 1 from keyed_results where {own} and {shared} limit 1")
+    ):
         return session
     twins = whole.rows(f"select * from attempt_twins where {own} order by lane_id, task_id")
-    return session.replaced("attempt_twins", table_of(twins)) if twins else session
+    if not twins:
+        return session
+    typed = f"select * from ({queries.catalog()['attempt_twins'].select}) as unseen where false"
+    return session.replaced("attempt_twins", f"{typed} union all {table_of(twins)}")

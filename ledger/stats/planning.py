@@ -10,7 +10,8 @@ from scipy.special import chdtri, stdtrit
 
 from ledger.engine.session import Row
 from ledger.errors import UsageError
-from ledger.stats.comparison import Comparison, Contrast
+from ledger.stats.comparison import Comparison
+from ledger.stats.contrast import Contrast
 from ledger.stats.intervals import NO_VARIATION, anytime_quantile, t_quantile
 
 POWER = 0.80

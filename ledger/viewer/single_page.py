@@ -14,7 +14,7 @@ from ledger.reports.page import Table, plural
 from ledger.reports.provenance import corrections_in_force, describe_correction, provenance
 from ledger.reports.round_document import NON_CLAIMS
 from ledger.reports.text import visible
-from ledger.stats.fairness import aware_of_copies, of_everything
+from ledger.stats.fairness import Examination, aware_of_copies
 from ledger.viewer import evidence
 from ledger.viewer.answer_key import withholder
 from ledger.viewer.grid import grid, rounds_of_copies
@@ -50,10 +50,8 @@ def html_report(session: Session, baseline: str | None) -> str:
         rounds=rounds,
         verdict=verdict,
         unfair=fairness.OPENING,
-        concerns=fairness.concerns(of_everything(session))
-        if verdict.why_none
-        else verdict.concerns,
-        figures=list(pictures(session, verdict, is_one_round=len(rounds) == 1)),
+        concerns=fairness.concerns(Examination(session)) if verdict.why_none else verdict.concerns,
+        figures=list(pictures(session, verdict, is_one_round=len(drawn) == 1)),
         scores=evidence.scores(session, is_one_round=len(rounds) == 1),
         grids=[each for each in grids if each.lanes],
         flags=evidence.flags(session),

@@ -6,7 +6,8 @@
 create or replace view mixed_settings as
 with tried as (
     select
-        attempts.round_id, attempts.task_id, attempts.arm, attempts.attempt_key, setups.*
+        attempts.round_id, attempts.task_id, attempts.arm, attempts.attempt_key, attempts.seq,
+        setups.stated_seq, setups.setup_id, setups.short_name, setups.benchmark
     from examined_attempts as attempts
     inner join result_setups as setups using (seq)
     where attempts.is_valid and not attempts.is_repeat

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.events import event, record
+from tests.events import event, jsonl, record
 from tests.studies import arm, late, table
 
 LATE = "in tool, 24 of 40 attempts timed out, against 0 of 40 in control"
@@ -116,3 +116,32 @@ def test_one_baseline_serves_beside_other_tasks_in_each_round(ledger, tmp_path):
     headline = ledger.compare().row(0, named=True)
 
     assert (headline["round_count"], headline["tasks_dropped"]) == (2, 0)
+
+
+def test_one_unknown_cost_raises_no_flag_but_is_said(ledger, cli, tmp_path):
+    costs = {"tool,t1": 1, "tool,t2": "", "baseline,t1": 1, "baseline,t2": 1}
+    rows = "".join(f"{place},1,{cost}\n" for place, cost in costs.items())
+    (tmp_path / "t.csv").write_text("arm,task,passed,cost\n" + rows)
+    ledger.ingest(tmp_path / "t.csv")
+
+    done = cli("compare", "--metric", "cost", "--format", "json")
+
+    assert done.stderr == "Left out 1 of 2 valid attempts of tool, for which cost is unknown.\n"
+
+
+def test_a_copy_in_the_same_round_adds_no_lane_and_no_error(ledger, cli, tmp_path):
+    path = tmp_path / "tool.jsonl"
+    results = [{"passed": True}, {"invalid_reason": "outage"}]
+    record(ledger, *arm("control", tasks=2))
+    path.write_text(
+        jsonl({"event_type": "check_result", "task_id": f"t{n}"} | r for n, r in enumerate(results))
+    )
+    for lane_id in ("once", "twice"):
+        ledger.ingest(path, round_id="r1", lane_id=lane_id, arm="tool")
+
+    done = cli("compare", "--format", "json")
+
+    headline = json.loads(done.stdout)[0]
+    assert ledger.sql("select count(*) from attempts where arm = 'tool'").item() == 4
+    assert (headline["arm_lanes"], headline["arm_excluded"]) == (1, 1)
+    assert "ended in an error (1 of tool)" in done.stderr

@@ -103,13 +103,13 @@ def test_sql_needs_no_extension_and_reads_nothing_else_in_the_bucket(bucket, fil
         bucket.sql(f"from read_text('s3://{s3.BUCKET}/ready')")
 
 
-def test_a_report_of_one_round_fetches_only_its_own_files(relay, bucket):
+def test_the_figures_of_one_round_fetch_only_its_own_files(relay, bucket):
     for folder in sorted(SAMPLES.glob("sample-0[123]")):
         bucket.ingest(folder)
     own = {f.name: f for f in bucket._snapshot().files if f.rounds == ("sample-02", "sample-02")}
     relay.fetched.clear()
 
-    bucket.report("sample-02")
+    bucket.report_document("sample-02")
 
     assert {path[path.index("shelf=") :] for path, _ in relay.fetched if "shelf=" in path} <= {*own}
     assert any("shelf=facts" in path for path, _ in relay.fetched)

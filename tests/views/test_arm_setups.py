@@ -1,11 +1,10 @@
 """The fairness flags that rest on how an arm was set up, and on what its logs show."""
 
-import json
-
 import pytest
 
-from tests.events import checked, event, record
-from tests.studies import details, session_log, trial
+from tests.events import checked, event, jsonl, record
+from tests.ingest.inspect_logs import header, sample, write_eval
+from tests.studies import arm, details, session_log, trial
 
 SERVER = {"mcp_servers": [{"name": "code-map", "command": "serve"}]}
 
@@ -68,7 +67,7 @@ def test_a_configured_tool_is_unused_only_if_calls_are_on_record(
 
 def logged(ledger, tmp_path, lane_id, *calls, **init):
     path = tmp_path / f"{lane_id}.jsonl"
-    path.write_text("".join(json.dumps(line) + "\n" for line in session_log(lane_id, calls, init)))
+    path.write_text(jsonl(session_log(lane_id, calls, init)))
     ledger.ingest(path, round_id="r1", lane_id=lane_id, arm=lane_id[:-2])
 
 
@@ -112,3 +111,40 @@ def test_a_lane_that_names_no_model_has_that_of_its_log(ledger, tmp_path):
     assert details(ledger, "unbalanced_models") == [
         "aided ran big in 1 of 1 attempts, but plain ran small in 1 of 1 attempts"
     ]
+
+
+def test_a_log_with_no_result_is_known_as_a_copy_in_either_round(ledger, tmp_path):
+    logged(ledger, tmp_path, "aided-1", ("Bash", "ls"))
+    ledger.ingest(tmp_path / "aided-1.jsonl", round_id="r2", lane_id="again", arm="aided")
+
+    assert details(ledger, "duplicate_attempt") == [
+        "the logged run is the same as in lane aided-1 of round r1"
+    ]
+    assert ledger.audit("r2").equals(ledger.audit())
+    assert ledger.audit("r1")["detail"].to_list() == [
+        "the logged run is repeated in lane again of round r2"
+    ]
+
+
+def test_excluding_the_attempt_whose_tool_failed_lifts_the_block_on_the_claim(ledger, tmp_path):
+    record(ledger, *arm("control", tasks=2), *arm("tool", tasks=2))
+    path, init = tmp_path / "log.jsonl", {"mcp_servers": [{"name": "trace", "status": "failed"}]}
+    path.write_text(jsonl(session_log("s", [("Bash", "ls")], init)))
+    ledger.ingest(path, round_id="r1", lane_id="tool-0", task_id="t1")
+
+    def fairness():
+        return ledger.claim().filter(requirement="a fair comparison")["detail"].item()
+
+    assert fairness() == "flagged as tool_unavailable"
+    ledger.exclude("r1", lane_id="tool-0", task_id="t1", reason="no server")
+    assert fairness() == "no fairness flag is raised"
+
+
+@pytest.mark.parametrize(("second", "flags"), [("essays", []), ("sums", ["task_changed"])])
+def test_one_sample_id_is_one_task_only_within_a_benchmark(ledger, tmp_path, second, flags):
+    for number, benchmark in enumerate(("sums", second)):
+        path, asked = tmp_path / f"{number}.eval", sample(1, input=f"question {number}")
+        write_eval(path, header(f"log{number}", task=benchmark), asked)
+        ledger.ingest(path)
+
+    assert ledger.audit()["flag"].to_list() == flags

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ledger.reports.page import plural, some
-from ledger.stats.comparison import Comparison, Contrast
+from ledger.stats.comparison import RECORDED, Comparison
+from ledger.stats.contrast import CELL, Contrast
 from ledger.stats.question import SCORERS
 from queries.literals import one_of
 from queries.metrics import about
@@ -22,6 +23,7 @@ def warnings(comparison: Comparison) -> list[str]:
         said += left_out(comparison, contrast)
         said += unequal_weights(comparison, contrast)
         said += inexact_usage(comparison, contrast)
+        said += unknown_values(comparison, contrast)
     used = {round_id for contrast in comparison.contrasts for round_id in contrast.round_ids}
     return list(dict.fromkeys([*said, *about_rounds(comparison, one_of("round_id", used))]))
 
@@ -81,6 +83,31 @@ def inexact_usage(comparison: Comparison, contrast: Contrast) -> Iterator[str]:
         if name in metrics and (counts := comparison.session.tuples(query)):
             runs = ", ".join(f"{plural(count, 'run')} of {arm}" for arm, count in counts)
             yield f"The figure for {name} is {said} in {runs}."
+
+
+def unknown_values(comparison: Comparison, contrast: Contrast) -> Iterator[str]:
+    """Even a few, too few to be flagged, may have been the dearest or the slowest."""
+    if contrast.scorer != RECORDED:
+        return
+    arms = one_of("arm", [contrast.arm, contrast.baseline])
+    used = one_of("round_id", contrast.round_ids)
+    for arm, known, total in comparison.session.tuples(f"""
+        select arm, count(distinct known_key), count(distinct attempt_key)
+        from (
+            select
+                arm, attempt_key,
+                case when {CELL} in (select {CELL} from {contrast.cells}) then attempt_key end
+                    as known_key
+            from scored_attempts
+            where is_valid and {arms} and {used} and {CELL} in (select {CELL} from metric_cells)
+        ) as tried
+        group by arm order by arm
+    """):
+        if unknown := total - known:
+            yield (
+                f"Left out {unknown:,} of {plural(total, 'valid attempt')} of {arm}, "
+                f"for which {contrast.metric} is unknown."
+            )
 
 
 def about_rounds(comparison: Comparison, used: str) -> Iterator[str]:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from ledger.engine.session import Row, Session
 from ledger.reports.comparison.sentences import SCORED_BY, sentence
 from ledger.reports.page import plural, some
-from ledger.stats.comparison import Comparison, Contrast
+from ledger.stats.comparison import Comparison
+from ledger.stats.contrast import Contrast
 from queries.literals import one_of
 
 ROUNDS_NEEDED = 4

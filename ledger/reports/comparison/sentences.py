@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ledger.reports.page import plural, signed
 from ledger.stats import methods
-from ledger.stats.comparison import Contrast
+from ledger.stats.contrast import Contrast
 from ledger.stats.intervals import Estimate
 from queries.metrics import about
 

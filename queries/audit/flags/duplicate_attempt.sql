@@ -5,17 +5,25 @@
 --   separate runs, and `retract` takes a round of copies out.
 -- The copy raises it. So does the first place, if the round of its copy is not being read.
 create or replace view duplicate_attempt as
-with placed as (
+with twins as (
+    select
+        attempt_twins.*,
+        case
+            when attempt_twins.is_copy then 'the same as in lane '
+            when current_rounds.round_id is null then 'repeated in lane '
+        end || attempt_twins.twin_lane_id || ' of round ' || attempt_twins.twin_round_id
+            as elsewhere
+    from attempt_twins
+    left join current_rounds on attempt_twins.twin_round_id = current_rounds.round_id
+),
+
+placed as (
     select
         tried.round_id, tried.lane_id, tried.task_id, tried.seq, tried.source_path, tried.line_no,
-        case
-            when twins.is_copy then 'the same as in lane '
-            when current_rounds.round_id is null then 'repeated in lane '
-        end || twins.twin_lane_id || ' of round ' || twins.twin_round_id as elsewhere,
+        twins.elsewhere,
         count(*) over (partition by tried.round_id, tried.lane_id) as attempt_count
     from examined_attempts as tried
-    left join attempt_twins as twins using (round_id, lane_id, task_id)
-    left join current_rounds on twins.twin_round_id = current_rounds.round_id
+    left join twins using (round_id, lane_id, task_id)
     where tried.is_valid
 ),
 
@@ -39,4 +47,10 @@ select
     case when count(*) = 1 then 'the attempt is ' else 'its ' || count(*) || ' attempts are ' end
     || elsewhere as detail
 from named
-group by round_id, lane_id, task_id, elsewhere;
+group by round_id, lane_id, task_id, elsewhere
+union all
+select
+    round_id, lane_id, task_id, log_path as source_path, 1 as line_no,
+    'the logged run is ' || elsewhere as detail
+from twins
+where log_path is not null and elsewhere is not null;

@@ -26,7 +26,8 @@ broken as (
 
 calls as (
     select
-        wanted.*, done.lane_id, done.task_id, done.seq, done.source_path, done.line_no,
+        done.round_id, examined_lanes.arm, wanted.tool_kind, wanted.tool_name, wanted.described,
+        done.lane_id, done.task_id, done.seq, done.source_path, done.line_no,
         regexp_replace('_' || lower(done.tool) || '_', '[^a-z0-9]+', '_', 'g') as tool_words,
         regexp_replace('_' || wanted.tool_name || '_', '[^a-z0-9]+', '_', 'g') as name_words,
         regexp_replace(
