@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tests.conftest import ROOT
 from tests.events import assigned, checked, event, jsonl, judged, record, reported
+from tests.ingest.harbor_jobs import with_agent, write_regrade, write_trial
 from tests.studies import arm, late, table, trial
 
 REAL_ROUND = ROOT.parent / "shared" / "rounds" / "real-world-v2"
@@ -29,6 +30,7 @@ def fill(ledger):
     ledger.ingest(written(ledger, "r1/operator-only/blind-map.json", [blind_map]).parent.parent)
     ledger.ingest(written(ledger, "a.jsonl", transcript()), round_id="r1", lane_id="a")
     ledger.ingest(written(ledger, "c.jsonl", resumed_thread()), round_id="r1", lane_id="c")
+    regraded(ledger, Path(ledger.path).parent)
     prices = Path(ledger.path).with_name("prices.csv")
     prices.write_text("model,input,cache_write,cached_input,output\nsmall,2,,0.5,8\n")
     ledger.prices(prices)
@@ -57,6 +59,17 @@ def study(round_id):
                 **where,
             )
             yield event("token_usage", lane_id=lane_id, input_tokens=9, cost_usd=0.25, **where)
+
+
+def regraded(ledger, folder):
+    """Two configurations of one name, one of them renamed and then regraded twice."""
+    spent = {"agent_result": {"n_input_tokens": 7, "cost_usd": 1.0}}
+    first = write_trial(folder / "jobs/skill", "a", setup=with_agent(skills=["maps"]), **spent)
+    ledger.ingest(folder / "jobs")
+    ledger.rename_arm("coder+m", "skilled", round_id="suite")
+    write_regrade(folder / "jobs/again", write_regrade(folder / "jobs/next", first, 2, 0), 3, 1)
+    write_trial(folder / "jobs/plain", "a", fault="NonZeroAgentExitCodeError")
+    ledger.ingest(folder / "jobs")
 
 
 def unfair(name, digest, **how):
