@@ -9,7 +9,7 @@ with shown as (
     select
         log_runs.*,
         log_files.parent_key is not null as is_subagent,
-        (epoch_ms(log_runs.last_at) - epoch_ms(log_runs.first_at)) / 1000 as span
+        (epoch_us(log_runs.last_at) - epoch_us(log_runs.first_at)) / 1000000 as span
     from log_runs
     left join log_files using (round_id, source_path)
     where log_runs.is_transcript or log_runs.has_calls

@@ -51,14 +51,14 @@ unrepeated as (
 
 select
     signed.*,
-    lag(seq) over in_order as previous_seq,
+    lag(signed.seq) over in_order as previous_seq,
     first_value(signed.signature) over in_order as opening,
     concat_ws(
         '/', signed.lineage, signed.log_format, signed.turn_key, signed.signature,
         row_number() over (
-            partition by signed.counter, signed.start_no, signed.signature order by seq
+            partition by signed.counter, signed.start_no, signed.signature order by signed.seq
         )
     ) as spend_key
 from signed
-inner join unrepeated using (seq)
-window in_order as (partition by signed.counter order by seq);
+inner join unrepeated on signed.seq = unrepeated.seq
+window in_order as (partition by signed.counter order by signed.seq);

@@ -2,5 +2,9 @@
 -- One row per (round_id, lane_id, task_id, scorer).
 create or replace view counted_outcomes as
 select outcomes.* from outcomes
-inner join scored_attempts using (round_id, lane_id, task_id)
-where not scored_attempts.is_repeat;
+inner join scored_attempts as scored
+    on
+        outcomes.round_id = scored.round_id
+        and outcomes.lane_id = scored.lane_id
+        and outcomes.task_id = scored.task_id
+where not scored.is_repeat;

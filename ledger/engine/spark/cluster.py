@@ -22,6 +22,8 @@ EVERYWHERE = {
     "spark.sql.constraintPropagation.enabled": "false",
 }
 ON_ONE_MACHINE = {
+    # Every small join holds a page until it is collected, and the default is tens of megabytes.
+    "spark.buffer.pageSize": "1m",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.driver.host": "127.0.0.1",
     "spark.driver.memory": "2g",

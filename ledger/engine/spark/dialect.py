@@ -122,6 +122,7 @@ REWRITES: dict[str, Callable[[Any], exp.Expr]] = {
     "round": lambda node: rounded("round", node.this, node.args.get("decimals")),
     "round_even": lambda node: rounded("bround", *node.expressions),
     "list_extract": lambda node: call("try_element_at", *node.expressions),
+    "epoch_us": lambda node: call("unix_micros", *node.expressions),
     "arrayagg": unordered_list,
     "argmax": skipping_nulls,
     "argmin": skipping_nulls,

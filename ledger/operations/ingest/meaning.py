@@ -21,7 +21,9 @@ def with_attempts(summary: IngestSummary, intake: Intake, after: Session) -> Ing
     before = open_session(after.engine.snapshot, earlier) if earlier else None
     changes = Changes(before, after, intake, stored | intake.replaced_by)
     cells: dict[tuple[str | None, ...], str | None] = {
-        (each.round_id, each.lane_id, each.task_id): each.arm for each in changes.arrived
+        (each.round_id, each.lane_id, each.task_id): each.arm
+        for each in changes.arrived
+        if each.arm != "adjudication"
     }
     for source in stored.values():
         if traits_of(source.reader).is_transcript and not source.run and source.is_loose:
