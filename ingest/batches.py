@@ -6,13 +6,20 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
+from pydantic_core import from_json, to_json
 
 from ingest import lines
 from ingest.columns import BATCH, row_of
+from ingest.configurations import digest_of
+from ingest.events import VOCABULARY
 from ingest.fields import Event
 from ingest.formats import FORMATS
+from ingest.parsing import object_or_empty
 from ingest.source import Piece, UnusableError
 from ingest.validation import Problem
+
+RESULTS = {"check_result", "task_result", "adjudication"}
+HASHED_LINES = VOCABULARY.keys() - {"tool_call"}
 
 
 def read(pieces: Sequence[Piece]) -> list[pa.Table]:
@@ -40,6 +47,9 @@ def document_rows(piece: Piece) -> Iterator[dict[str, Any]]:
         rows = [as_row(found, piece, "document") | {"line_no": at} for at, found in readings]
     except UnusableError as error:
         rows = [as_row(Problem(str(error)), piece, "document") | {"line_no": 1}]
+    kinds = {row["kind"] for row in rows}
+    if "attempt_seen" not in kinds and kinds & RESULTS:
+        add_hash(rows[0], piece.content)
     for position, row in enumerate(rows):
         yield {**row, "raw": None if position else piece.content}
 
@@ -56,8 +66,17 @@ def line_rows(piece: Piece) -> Iterator[dict[str, Any]]:
             rows = [as_row(found, piece, "line") for _, found in reader.read(raw, piece)]
         except UnusableError as error:
             rows = [as_row(Problem(str(error)), piece, "line")]
+        if rows and rows[0]["kind"] in HASHED_LINES:
+            add_hash(rows[0], raw)
         for position, row in enumerate(rows or [{"kind": "line"}]):
             yield {**row, "line_no": line_no, "raw": None if position else raw}
+
+
+def add_hash(row: dict[str, Any], content: bytes) -> None:
+    """Results with no ids are known by their file's content, however it is spaced or ordered."""
+    if said := object_or_empty(content):
+        content_hash = int(digest_of(said, 10), 16)
+        row["body"] = to_json(from_json(row.get("body") or "{}") | {"content_hash": content_hash})
 
 
 def as_row(found: Event | Problem, piece: Piece, container: str) -> dict[str, Any]:

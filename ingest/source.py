@@ -119,6 +119,10 @@ class Source:
     """The record that another ledger kept of it."""
     results: Collection[Stated] = ()
     """Those of a loose source. They tell a correction from another file of the same name."""
+    session_id: str | None = None
+    """That of a loose transcript. Its session's other files go where the operator put this one."""
+    held_path: str | None = None
+    """Where this very file was stored a moment ago, by a watch that follows it."""
     run: Run | None = None
     given: Collection[str] = ()
     """The labels that the operator gave it in this ingest."""

@@ -126,7 +126,10 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
         said["invalid_reason"] = "no score"
     elif event_type == "token_usage":
         said = dict(without_placeholders(said))
+    said = given | said
+    if (run_no := piece.labels.get("run_no")) and (lane_id := name_in(said, "lane_id")):
+        said["lane_id"] = f"{lane_id}~{run_no}"
     try:
-        yield 1, strictly(model, given | said)
+        yield 1, strictly(model, said)
     except UnusableError as error:
         raise UnusableError(f"{event_type} {error}") from error

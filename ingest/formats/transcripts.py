@@ -37,7 +37,7 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
     found = stream(
         path, header, given.round_id or DEFAULT_ROUND, "/".join([*folders, name]), labels
     )
-    return [replace(found, is_loose=True, lanes=[lane_id])]
+    return [replace(found, is_loose=True, lanes=[lane_id], session_id=header.session_id)]
 
 
 def source(path: Path, round_id: str, place: str, labels: dict[str, str]) -> Source | None:

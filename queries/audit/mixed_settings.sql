@@ -70,5 +70,5 @@ uneven as (
 )
 
 select distinct mixed.* from mixed
-left join uneven using (arm, setting)
+left join uneven on mixed.arm = uneven.arm and mixed.setting = uneven.setting
 where mixed.setup_count > 1 or uneven.arm is not null;

@@ -47,6 +47,7 @@ select
     dated.entry.reader,
     dated.entry.labels.lane_id,
     coalesce(dated.entry.labels.arm, dated.entry.labels.default_arm) as given_arm,
+    dated.entry.labels.arm is not null as is_arm_named,
     coalesce(dated.entry.labels.is_distinct, false) as is_distinct,
     dated.entry.digest,
     dated.entry.size as size_bytes,

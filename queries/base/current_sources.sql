@@ -1,5 +1,6 @@
 -- Which arrivals count? Those of a file's latest revision, in a round that is not retracted.
 -- One row per (seq).
+-- is_arm_named: given_arm is more than the name of a transcript's model.
 -- is_distinct: the operator declared it a run of its own, however like another it is.
 create or replace view current_sources as
 select
@@ -9,6 +10,7 @@ select
     arrivals.source_path,
     arrivals.lane_id,
     arrivals.given_arm,
+    arrivals.is_arm_named,
     arrivals.digest,
     arrivals.is_distinct,
     traits.names_its_lanes,

@@ -4,20 +4,7 @@
 -- is_current: no later edition of the attempt is in the round, and its scorer has no later word on
 -- that lane and task. A result that only notes a missing attempt never replaces the attempt.
 create or replace view keyed_results as
-with files as (
-    select
-        round_id,
-        source_path,
-        arg_max(digest, seq) as digest,
-        max(case when may_coincide then given_arm end) as given_arm,
-        bool_or(is_distinct) as is_distinct,
-        bool_or(may_coincide) as may_coincide,
-        bool_or(names_its_lanes) as names_its_lanes
-    from current_sources
-    group by round_id, source_path
-),
-
-keyed as (
+with keyed as (
     select
         results.seq, results.round_id, results.source_path, results.lane_id, results.task_id,
         results.scorer, results.judge_id, results.stated_lane_id, results.edition,
@@ -29,7 +16,8 @@ keyed as (
             '/',
             case when files.is_distinct then results.round_id || '/' || results.lane_id end,
             coalesce(results.attempt_key, concat_ws(
-                '/', files.digest, files.given_arm, results.line_no, results.task_id,
+                '/', files.content_key, results.task_id,
+                case when files.may_coincide then results.line_no end,
                 row_number() over (
                     partition by results.round_id, results.source_path, results.task_id
                     order by results.seq
@@ -37,7 +25,7 @@ keyed as (
             ))
         ) as attempt_key
     from stated_results as results
-    inner join files using (round_id, source_path)
+    inner join result_files as files using (round_id, source_path)
 ),
 
 dated as (

@@ -18,7 +18,8 @@ with mentioned as (
     select
         round_id,
         lane_id,
-        case when is_lane_stream then 'stream' else 'file' end as kind,
+        case when is_lane_stream then 'stream' when is_arm_named then 'file' else 'guess' end
+            as kind,
         given_arm as arm,
         null as model,
         seq
@@ -32,6 +33,7 @@ recorded as (
         lane_id,
         coalesce(
             arg_max(arm, seq) filter (where kind = 'lane_assigned'),
+            arg_max(arm, seq) filter (where arm is not null and kind <> 'guess'),
             arg_max(arm, seq) filter (where arm is not null)
         ) as stated_arm,
         arg_max(model, seq) filter (where model is not null) as model,
@@ -40,15 +42,6 @@ recorded as (
         bool_or(kind = 'stream') as has_stream
     from mentioned
     group by round_id, lane_id
-),
-
-configured as (
-    select lanes.round_id, lanes.lane_id, min(named.arm) as arm
-    from lane_configurations as lanes
-    left join configuration_names as named
-        on lanes.setup_id = named.setup_id and named.rename_seq is null
-    group by lanes.round_id, lanes.lane_id
-    having count(distinct lanes.setup_id) = 1 and not bool_or(lanes.is_labelled)
 ),
 
 emptied as (
@@ -62,12 +55,14 @@ emptied as (
 select
     recorded.round_id,
     recorded.lane_id,
-    coalesce(configured.arm, recorded.stated_arm) as recorded_arm,
+    coalesce(labelled.stated_arm, configured.arm, recorded.stated_arm) as recorded_arm,
     recorded.model,
     recorded.is_planned,
     recorded.has_result,
     recorded.has_stream
 from recorded
-left join configured using (round_id, lane_id)
-left join emptied using (round_id, lane_id)
+left join configured_lanes as configured using (round_id, lane_id)
+left join recorded as labelled
+    on configured.round_id = labelled.round_id and configured.labelled_lane_id = labelled.lane_id
+left join emptied on recorded.round_id = emptied.round_id and recorded.lane_id = emptied.lane_id
 where emptied.lane_id is null;

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from ledger import Ledger
-from tests.ingest.harbor_jobs import with_agent, write, write_trial
+from tests.ingest.harbor_jobs import with_agent, write, write_regrade, write_trial
 
 SKILL = with_agent(skills=["maps"])
 
@@ -28,6 +28,7 @@ def jobs(tmp_path):
         (SKILL, "skills=maps"),
         (with_agent(kwargs={"effort": "high", "api_key": "k"}), "effort=high"),
         (with_agent(env={"MAX_THINKING_TOKENS": "0"}), "MAX_THINKING_TOKENS=0"),
+        (with_agent(kwargs={"token_budget": 9, "hf_token": "t"}), "token_budget=9"),
         (with_agent(override_timeout_sec=60), "override_timeout_sec=60"),
         ({"extra_instructions": ["Be brief."]}, "instructions=Be brief."),
         ({"timeout_multiplier": 2}, "time_factor=2"),
@@ -155,3 +156,51 @@ def test_arms_that_differ_only_in_case_are_pointed_out(ledger, tmp_path):
     (warning,) = ledger.ingest(tmp_path / "r.csv").warnings
 
     assert warning.endswith("roundledger rename-arm Tool tool")
+
+
+def test_an_exclusion_holds_when_its_lane_gets_another_arm(ledger, jobs):
+    ledger.ingest(jobs / "plain")
+    ledger.exclude("suite", lane_id="coder+m-plain-1", reason="quota")
+
+    assert ledger.ingest(jobs / "plain", arm="without").warnings == []
+
+    assert ledger.sql("select distinct arm, is_valid from attempts").rows() == [("without", False)]
+
+
+def test_an_exclusion_that_a_new_label_escapes_is_pointed_out(ledger, tmp_path):
+    (table := tmp_path / "r.csv").write_text("task,passed\na,1\n")
+    ledger.ingest(table, arm="x")
+    ledger.exclude("r", lane_id="x", reason="quota")
+
+    (warning,) = ledger.ingest(table, arm="y").warnings
+
+    assert "count again in lane y of round r" in warning
+
+
+def test_the_label_of_a_regrade_holds_when_its_original_arrives(ledger, jobs, tmp_path):
+    regrade = write_regrade(tmp_path / "regraded", jobs / "plain/a__1", 2, 1)
+    assert "lacks the trial behind 1 regrade" in ledger.ingest(regrade, arm="mine").warnings[0]
+
+    ledger.ingest(jobs / "plain/a__1")
+
+    assert arms(ledger) == {"mine": 1}
+
+
+@pytest.mark.parametrize("flags", [{}, {"lane_id": "one"}, {"task_id": "t"}])
+def test_the_other_logs_of_a_session_join_the_one_that_was_labelled(ledger, tmp_path, flags):
+    write(tmp_path / "logs/exec.jsonl", {"type": "thread.started", "thread_id": "s"})
+    write(tmp_path / "logs/rollout.jsonl", {"type": "session_meta", "payload": {"id": "s"}})
+    ledger.ingest(tmp_path / "logs/exec.jsonl", arm="mine", **flags)
+
+    assert ledger.ingest(tmp_path / "logs").arms == ["mine"]
+
+    assert ledger.sql("select arm from lanes").rows() == [("mine",)]
+    assert len(set(ledger.sql("select task_id from log_files")["task_id"])) == 1
+
+
+def test_one_lane_that_is_given_two_arms_is_pointed_out(ledger, tmp_path):
+    for arm in "ab":
+        log = write(tmp_path / f"{arm}.jsonl", {"type": "thread.started", "thread_id": arm})
+        summary = ledger.ingest(log, arm=arm, lane_id="one")
+
+    assert "was given the arms a and b, and all of it counts in b" in summary.warnings[0]

@@ -2,6 +2,10 @@
 
 import pytest
 
+from ingest.source import Given
+from ledger.operations.ingest.watch import Watch
+from ledger.store.addresses import locate
+from tests.events import assigned, checked, jsonl
 from tests.store.test_arrivals import THIRD, write_round
 
 HEADER = "arm,task,passed\n"
@@ -107,7 +111,7 @@ def test_a_part_of_a_held_table_in_another_round_is_pointed_out(ledger, saved):
 
     (warning,) = ledger.ingest(saved("part", "tool,a,1", "tool,b,0"), round_id="part").warnings
 
-    assert "2 rows in common with results.csv of round all" in warning
+    assert "2 results in common with results.csv of round all" in warning
 
 
 def test_two_states_of_a_round_in_one_ingest_do_not_revise_each_other(ledger, tmp_path):
@@ -115,3 +119,59 @@ def test_two_states_of_a_round_in_one_ingest_do_not_revise_each_other(ledger, tm
 
     assert (summary.counts["revised"], summary.counts["refused"]) == (0, 1)
     assert "differs from" in summary.problems[0]
+
+
+def test_of_two_runs_under_one_name_a_correction_replaces_the_closer(ledger, saved):
+    ledger.ingest(saved("mon", "x,a,0", "x,b,0", "x,c,0"), saved("tue", "x,a,1", "x,b,1", "x,c,0"))
+
+    summary = ledger.ingest(saved("tue", "x,a,1", "x,b,1", "x,c,1"))
+
+    assert "is most like results~2.csv" in summary.warnings[0]
+    assert ledger.sql("select count(*), sum(score) from attempts").row(0) == (6, 3)
+
+
+def test_a_correction_that_is_as_close_to_two_runs_waits_for_their_company(ledger, saved):
+    ledger.ingest(mon := saved("mon", "x,a,0", "x,b,0"), saved("tue", "x,a,1", "x,b,1"))
+    tue = saved("tue", "x,a,1", "x,b,0")
+
+    assert "could correct any of the held" in ledger.ingest(tue).problems[0]
+
+    assert ledger.ingest(tue, mon).ok
+    assert ledger.sql("select count(*), sum(score) from attempts").row(0) == (4, 1)
+
+
+def test_distinct_brings_back_a_run_that_a_file_of_another_name_replaced(ledger, saved):
+    ledger.ingest(first := saved("mon", "tool,a,0"), round_id="r")
+    second = saved("tue", "tool,a,1")
+    ledger.ingest(second.rename(second.with_name("other.csv")), round_id="r")
+
+    ledger.ingest(first, round_id="r", distinct=True)
+
+    assert scores(ledger) == [("tool", "a", 0), ("tool", "a", 1)]
+
+
+def test_a_distinct_table_that_grows_or_is_watched_stays_one_run(ledger, saved):
+    ledger.ingest(saved("mon", "x,a,0"), distinct=True)
+    path = saved("mon", "x,a,0", "x,b,0")
+    watch = Watch(locate(ledger.path), [path], Given(distinct=True))
+    watch.look()
+
+    saved("mon", "x,a,1", "x,b,1", "x,c,1")
+    watch.finish()
+
+    assert scores(ledger) == [("x", "a", 1), ("x", "b", 1), ("x", "c", 1)]
+
+
+def test_two_plain_runs_with_one_lane_id_both_count_and_new_scores_replace(ledger, tmp_path):
+    runs = {
+        "a": [assigned("1", "a"), checked("1", "t", passed=True)],
+        "b": [assigned("1", "b"), checked("1", "t", passed=False)],
+        "c": [checked("1", "t", score=0.5, max_score=1)],
+    }
+    for name, events in runs.items():
+        (tmp_path / f"{name}.jsonl").write_text(jsonl(events))
+
+    summary = ledger.ingest(*sorted(tmp_path.glob("*.jsonl")))
+
+    assert scores(ledger) == [("a", "t", 0.5), ("b", "t", 0)]
+    assert "Replaced 1 result" in summary.changes[0]

@@ -1,12 +1,14 @@
 """Each attempt counts once, wherever it stands and however often it was scored."""
 
 import json
+import shutil
 from itertools import permutations
 
 import pytest
 
 from ledger import Ledger
-from tests.events import assigned, checked, event, judged, record, reported
+from tests.conftest import ROOT
+from tests.events import assigned, checked, event, jsonl, judged, record, reported
 from tests.ingest.harbor_jobs import write, write_regrade, write_trial
 
 SPENT = {"n_input_tokens": 100, "cost_usd": 2.0}
@@ -173,3 +175,64 @@ def test_an_attempt_has_the_same_id_in_every_ledger(ledger, tmp_path):
 
     query = "select attempt_id, score from attempts order by score"
     assert ledger.sql(query).rows() == other.sql(query).rows()
+
+
+def test_a_regrade_is_on_the_scale_that_its_round_was_given(ledger, tmp_path):
+    ledger.ingest(trial := write_trial(tmp_path / "job", "a", reward=8), max_score=10)
+
+    (warning,) = ledger.ingest(write_regrade(tmp_path / "again", trial, 2, 1)).warnings
+
+    assert "take --max-score 10" in warning
+    found = ledger.sql("select score, max_score, is_success from attempts")
+    assert found.rows() == [(1, 10, False)]
+
+
+def test_one_task_on_two_scales_is_pointed_out(ledger, tmp_path):
+    ledger.ingest(write_trial(tmp_path / "one", "a"))
+
+    (warning,) = ledger.ingest(write_trial(tmp_path / "two", "a"), max_score=10).warnings
+
+    assert "out of 1 and out of 10" in warning
+
+
+def plain_run(count):
+    return [assigned("a", "tool"), *(checked("a", f"t{n}", passed=n % 3 > 0) for n in range(count))]
+
+
+def test_plain_events_that_are_saved_another_way_are_still_a_copy(ledger, tmp_path):
+    (path := tmp_path / "run.jsonl").write_text(jsonl(plain_run(3)))
+    ledger.ingest(path, round_id="mon")
+    path.write_text("".join(f"\r\n{json.dumps(e, sort_keys=True)}\r\n" for e in plain_run(3)))
+
+    ledger.ingest(path, round_id="tue")
+
+    assert ledger.sql("select count(*), count(duplicate_of) from attempts").row(0) == (6, 3)
+
+
+def test_a_round_folder_that_is_indented_anew_is_still_a_copy(ledger, tmp_path):
+    copy = shutil.copytree(ROOT / "data/rounds/sample-03", tmp_path / "copy")
+    ledger.ingest(copy)
+    for path in copy.glob("lane-results/*.json"):
+        path.write_text(json.dumps(json.loads(path.read_text()), indent=7))
+
+    (warning,) = ledger.ingest(copy, round_id="again").warnings
+
+    assert "repeats 36 attempts" in warning
+
+
+def test_plain_events_that_grew_and_went_to_another_round_are_pointed_out(ledger, tmp_path):
+    for round_id, count in (("mon", 10), ("tue", 12)):
+        (path := tmp_path / "run.jsonl").write_text(jsonl(plain_run(count)))
+        summary = ledger.ingest(path, round_id=round_id)
+
+    assert "10 results in common with run.jsonl of round mon" in summary.warnings[0]
+
+
+def test_a_copy_that_is_left_behind_by_a_correction_is_pointed_out(ledger, table):
+    for round_id in ("mon", "tue"):
+        ledger.ingest(table, round_id=round_id)
+    table.write_text(TABLE.replace("plain,a,0", "plain,a,1"))
+
+    (warning,) = ledger.ingest(table, round_id="mon").warnings
+
+    assert "Round tue holds a copy of what was just replaced in round mon" in warning

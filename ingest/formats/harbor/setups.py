@@ -22,7 +22,7 @@ WITHOUT_EFFECT = {
     *("override_setup_timeout_sec", "model_api_key_name", "skip_model_parsing"),
 }
 SANDBOX = ("type", "import_path", "mounts", "kwargs")
-CREDENTIAL = re.compile(r"(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)($|_)", re.I)
+CREDENTIAL = re.compile(r"(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)(_ID)?$", re.I)
 
 
 def configuration_of(name: str, config: Json, contents: Mapping[str, Any]) -> Configuration:

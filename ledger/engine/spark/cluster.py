@@ -49,7 +49,13 @@ def checkpoint(rows: DataFrame) -> DataFrame:
     # Spark Connect ties a checkpoint to the thread's active session, and has no public setter.
     if thread := getattr(rows.sparkSession, "_active_session", None):
         thread.session = rows.sparkSession
-    return rows.localCheckpoint()
+    # A checkpoint inherits its plan's estimate of its size, which each join multiplies until the
+    # arithmetic takes minutes. Cached rows have a measured size instead.
+    rows.cache().count()
+    try:
+        return rows.select("*").localCheckpoint()
+    finally:
+        rows.unpersist()
 
 
 def start() -> SparkSession:

@@ -24,6 +24,8 @@ class Result(NamedTuple):
     task_id: str
     scorer: str
     verdict: str
+    attempt_key: str
+    is_excluded: bool
     seq: int
 
     @property
@@ -62,9 +64,23 @@ class Changes:
                     by_file[result.file].append(result)
         return by_file
 
+    @cached_property
+    def successors(self) -> dict[tuple[str, ...], Result]:
+        """By the cell of each result that is gone, the one that stands for it now."""
+        if not self.gone:
+            return {}
+        by_cell = {result.cell: result for result in self.results}
+        by_key = {(result.round_id, result.attempt_key): result for result in self.arrived}
+        return {
+            old.cell: new
+            for results in self.gone.values()
+            for old in results
+            if (new := by_cell.get(old.cell) or by_key.get((old.round_id, old.attempt_key)))
+        }
+
     def replacements(self) -> Iterator[str]:
         """A sentence for each loose file, and one for all the others of a round."""
-        now = {result.cell: result for result in self.results} if self.gone else {}
+        now = self.successors
         rounds: dict[str | None, list[Place]] = defaultdict(list)
         for place in dict.fromkeys([*self.intake.replaced_by, *self.gone]):
             source = self.intake.replaced_by.get(place)
@@ -81,21 +97,14 @@ class Changes:
         yield from self._outdated_on_arrival()
 
     def moves(self) -> Iterator[str]:
-        """What the same bytes under other labels did."""
-        if not self.gone:
-            return
-        now = {(result.file, result.task_id): result for result in self.arrived}
-        any_now = {result.file: result for result in self.arrived}
+        """What other labels did, to the same bytes or to a lane that was there."""
         moved: Counter[tuple[str, str | None, str | None]] = Counter()
         for place, results in self.gone.items():
-            if place in any_now and place not in self.intake.replaced_by:
-                arms = {each.arm for each in self.arrived_in[place]}
-                for old in results:
-                    new = now.get((place, old.task_id), any_now[place])
-                    if old.arm not in arms:
-                        moved["arm", old.arm, new.arm] += 1
-                    if old.task_id != new.task_id:
-                        moved["task", old.task_id, new.task_id] += 1
+            for old in results if place in self.stored else ():
+                if place not in self.intake.replaced_by and (new := self.relabelled(old)):
+                    moved["arm", old.arm, new.arm] += old.arm != new.arm
+                    moved["task", old.task_id, new.task_id] += old.task_id != new.task_id
+        moved = +moved
         for (what, old_name, new_name), count in moved.items():
             hint = (
                 f" If they are two runs, ingest the first again with --arm {old_name} --distinct."
@@ -104,28 +113,38 @@ class Changes:
             )
             yield f"Moved {plural(count, 'attempt')} from {what} {old_name} to {new_name}.{hint}"
 
+    def relabelled(self, old: Result) -> Result | None:
+        """A new arm or task can change both its cell and its key, but never its file."""
+        return (
+            self.successors.get(old.cell)
+            or self._by_task.get((old.file, old.task_id))
+            or self._by_task.get((old.file, None))
+        )
+
     @cached_property
-    def arrived_in(self) -> dict[Place, list[Result]]:
-        by_file = defaultdict(list)
-        for result in self.arrived:
-            by_file[result.file].append(result)
-        return by_file
+    def _by_task(self) -> dict[tuple[Place, str | None], Result]:
+        return {(each.file, task): each for each in self.arrived for task in (each.task_id, None)}
 
     def _outdated_on_arrival(self) -> Iterator[str]:
-        rows = self.after.tuples(
-            "select round_id, source_path, count(*) from keyed_results "
-            "where not is_current and not is_stand_in and has_own_id group by all"
-        )
+        rows = self.after.tuples("""
+            select round_id, source_path, count(*) from (
+                select round_id, source_path from keyed_results where not is_stand_in
+                group by round_id, source_path, lane_id, task_id, scorer
+                having not bool_or(is_current)
+            ) group by all
+        """)
         if count := sum(n for round_id, path, n in rows if (round_id, path) in self.stored):
-            yield f"Replaced {plural(count, 'result')} by regrades or later logs of the same runs."
+            yield f"Replaced {plural(count, 'result')} of these files by later ones of the same runs."
 
     def _results(self, session: Session) -> list[Result]:
         rounds = one_of("round_id", {round_id for round_id, _ in self.stored if round_id})
         rows = session.tuples(f"""
             select
                 round_id, source_path, arm, lane_id, task_id, scorer,
-                concat_ws(' ', score, final_state), seq
-            from latest_results left join lanes using (round_id, lane_id)
+                concat_ws(' ', score, final_state), attempt_key, operator_reason is not null, seq
+            from latest_results
+            inner join (select seq, attempt_key from keyed_results) using (seq)
+            left join lanes using (round_id, lane_id)
             where {rounds} and not is_blank order by seq
         """)
         return [Result(*row) for row in rows]

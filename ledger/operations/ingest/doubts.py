@@ -1,93 +1,14 @@
-"""Name what an ingest has made ambiguous: copies, overlaps, and arms whose names may mislead."""
+"""Name what an ingest has made ambiguous: arms, scales and exclusions that may mislead."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from shlex import quote
 
-from ingest.formats import traits_of
 from ledger.engine.session import Session
 from ledger.operations.ingest.changes import Changes
-from ledger.reports.page import plural
-from queries.literals import literal
-
-COPIES = """
-    with placed as (
-        select
-            round_id, source_path, lane_id, task_id,
-            first_value(round_id) over same_attempt as first_round,
-            first_value(lane_id) over same_attempt as first_lane
-        from keyed_results
-        where is_current
-        window same_attempt as (partition by attempt_key order by seq)
-    )
-    select round_id, source_path, first_round, count(distinct (lane_id, task_id)) from placed
-    where (round_id, lane_id) <> (first_round, first_lane)
-    group by all order by all
-"""
-FEWEST_TO_OVERLAP = 2
-
-
-def copies(changes: Changes) -> Iterator[str]:
-    counts: Counter[tuple[str, str]] = Counter()
-    for round_id, path, other, count in changes.after.tuples(COPIES):
-        if (round_id, path) in changes.stored:
-            counts[round_id, other] += count
-    for (round_id, other), count in counts.items():
-        where = "another lane of it" if round_id == other else f"round {other}"
-        yield (
-            f"Round {round_id} repeats {plural(count, 'attempt')} of {where}. A figure over both "
-            "counts them once. If they are separate runs, ingest them again with --distinct."
-        )
-
-
-def overlaps(changes: Changes) -> Iterator[str]:
-    """Rows have no ids, so a part of a table cannot be told from a new run with equal results."""
-    tables = {
-        place: source
-        for place, source in changes.stored.items()
-        if traits_of(source.reader).may_coincide and not source.labels.get("is_distinct")
-    }
-    if not tables:
-        return
-    for round_id, path, other_round, other_path, count in changes.after.tuples(
-        overlap_query({round_id or "" for round_id, _ in tables})
-    ):
-        is_said_of_other = (other_round, other_path) in tables and other_round > round_id
-        if (source := tables.get((round_id, path))) and not is_said_of_other:
-            yield (
-                f"{source.origin}: has {plural(count, 'row')} in common with {other_path} of round "
-                f"{other_round}, which is all of one of them, and both count. If one is a part of "
-                "the other, `retract` that round; --distinct declares them separate runs."
-            )
-
-
-def overlap_query(round_ids: set[str]) -> str:
-    """Pairs of tables in two rounds, of which one has every row of the other, and no copy."""
-    return f"""
-        with tabled as (
-            select
-                round_id, source_path, lane_id, task_id, scorer, attempt_key, digest,
-                concat_ws(' ', score, final_state, agent_seconds) as verdict,
-                count(*) over (partition by round_id, source_path) as row_count
-            from latest_results
-            inner join (select seq, attempt_key from keyed_results) using (seq)
-            left join check_details using (seq)
-            inner join (
-                select round_id, source_path, digest from current_sources where may_coincide
-            ) using (round_id, source_path)
-        )
-        select ours.round_id, ours.source_path, other.round_id, other.source_path, count(*)
-        from tabled as ours inner join tabled as other using (lane_id, task_id, scorer, verdict)
-        where ours.round_id in ({", ".join(map(literal, sorted(round_ids)))})
-            and ours.round_id <> other.round_id and ours.digest <> other.digest
-            and ours.attempt_key <> other.attempt_key
-        group by ours.round_id, ours.source_path, other.round_id, other.source_path
-        having count(*) = least(min(ours.row_count), min(other.row_count))
-            and count(*) >= {FEWEST_TO_OVERLAP}
-        order by all
-    """
+from ledger.reports.page import plural, shown
 
 
 def new_names(before: Session | None, after: Session) -> Iterator[str]:
@@ -110,3 +31,66 @@ def near_namesakes(changes: Changes) -> Iterator[str]:
                 f"The arms {first} and {other} differ only in case or spacing, and count as two. "
                 f"If they are one: roundledger rename-arm {quote(first)} {quote(other)}"
             )
+
+
+def shared_lanes(changes: Changes) -> Iterator[str]:
+    """A lane is in one arm, so the last word moves everything in it."""
+    rows = changes.after.tuples("""
+        with named as (
+            select round_id, lane_id, source_path, given_arm as arm from current_sources
+            where is_arm_named and lane_id is not null and not names_its_lanes
+            union
+            select round_id, lane_id, source_path, arm from current_facts where kind = 'lane_assigned'
+        )
+        select round_id, lane_id, list(source_path), list_sort(list(distinct named.arm)), lanes.arm
+        from named inner join lanes using (round_id, lane_id)
+        group by all having count(distinct named.arm) > 1 order by round_id, lane_id
+    """)
+    for round_id, lane_id, paths, arms, arm in rows:
+        if any((round_id, path) in changes.stored for path in paths):
+            yield (
+                f"Lane {lane_id} of round {round_id} was given the arms {' and '.join(arms)}, and "
+                f"all of it counts in {arm}. If these are two runs, give each its own --lane."
+            )
+
+
+def lifted_exclusions(changes: Changes) -> Iterator[str]:
+    """An exclusion names a lane or a task, and a new label can give the attempt another."""
+    lifted = {
+        (new.round_id, new.lane_id)
+        for results in changes.gone.values()
+        for old in results
+        if old.is_excluded and (new := changes.relabelled(old)) and not new.is_excluded
+    }
+    for round_id, lane_id in sorted(lifted):
+        yield (
+            f"Excluded attempts have new labels, and count again in lane {lane_id} of round "
+            f"{round_id}. `exclude` them there."
+        )
+
+
+def mixed_scales(changes: Changes) -> Iterator[str]:
+    """Only other harnesses' results are looked at, since their scale may be assumed."""
+    rows = changes.after.tuples("""
+        select round_id, min(max_score), max(max_score) from stated_results
+        where seq in (select seq from keyed_results where has_own_id)
+        group by round_id, task_id having count(distinct max_score) > 1
+    """)
+    touched = {round_id for round_id, _ in changes.stored}
+    for round_id, (low, high) in sorted({row[0]: row[1:] for row in rows}.items()):
+        if round_id in touched:
+            yield (
+                f"Round {round_id} has a task that is scored out of {shown(low)} and out of "
+                f"{shown(high)}. If that is one scale, ingest all of its runs with --max-score."
+            )
+
+
+def lone_regrades(changes: Changes) -> Iterator[str]:
+    rows = changes.after.tuples(
+        "select round_id, source_path from stated_attempts where is_regrade and original_path is null"
+    )
+    if count := sum(place in changes.stored for place in rows):
+        yield (
+            f"The round lacks the trial behind {plural(count, 'regrade')}. Each counts as an "
+            "attempt of its own until that trial, and any regrade between them, is ingested."
+        )

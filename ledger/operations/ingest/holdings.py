@@ -108,6 +108,11 @@ class Holdings:
         )
         return {(round_id, path): (last, best) for round_id, path, last, best in rows}
 
+    def corrected_lanes(self, round_id: str | None) -> set[str]:
+        """Those that an exclusion or a rename names."""
+        named = f"round_id = {literal(round_id)} and lane_id is not null and is_in_force"
+        return {lane for (lane,) in self._ask(f"select lane_id from corrections where {named}")}
+
     def owners_of_ids(self, round_id: str | None) -> dict[str, str]:
         """The source that holds each event id of a round. The caller keeps it up to date."""
         if round_id not in self.event_ids:

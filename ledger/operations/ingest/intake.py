@@ -9,7 +9,8 @@ from typing import cast
 from ingest.source import Refusal, Source, UnusableError
 from ledger.operations.ingest.arrivals import Arrived, Decision, decide
 from ledger.operations.ingest.holdings import Holdings, Place
-from ledger.operations.ingest.namesakes import Namesakes, numbered, sharing_a_round
+from ledger.operations.ingest.likeness import numbered
+from ledger.operations.ingest.namesakes import Namesakes, sharing_a_round
 from ledger.operations.ingest.placement import placed
 from ledger.operations.ingest.rivals import Rivals, in_order_of_editions, logs_of_earlier_tries
 from ledger.operations.ingest.rounds import in_its_round, without_namesakes

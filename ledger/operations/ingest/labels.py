@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ingest.source import Run
+from ledger.reports.page import shown
 
 Labels = Mapping[str, Any]
 
@@ -77,6 +78,17 @@ def inherit(member: Member, families: Mapping[tuple[Any, ...], list[Labels]]) ->
             member.given |= {key} - {*SCORING}
             taken = member.labels[key] if key == "arm" else taken
     return taken
+
+
+def share_scoring(members: list[Member], earlier: list[Labels]) -> Iterator[str]:
+    """New runs are scored as all of their round's earlier ones, if the operator chose that."""
+    for key, flag in zip(SCORING, ("--score", "--max-score"), strict=True):
+        values = {labels.get(key) for labels in earlier}
+        lacking = [member for member in members if key not in member.labels]
+        if lacking and len(values) == 1 and (value := values.pop()) is not None:
+            for member in lacking:
+                member.labels[key] = value
+            yield f"New runs take {flag} {shown(value)}, as the earlier ones of their round did."
 
 
 def mark_given(member: Member) -> None:

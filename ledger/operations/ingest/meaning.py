@@ -7,10 +7,21 @@ from dataclasses import replace
 from ingest.formats import traits_of
 from ledger.engine.opening import open_session
 from ledger.engine.session import Session
-from ledger.operations.ingest import doubts, totals
+from ledger.operations.ingest import copies, doubts, totals
 from ledger.operations.ingest.changes import Changes
 from ledger.operations.ingest.intake import Intake
 from ledger.reports.ingest_summary import IngestSummary
+
+DOUBTS = (
+    copies.copies,
+    copies.parted_copies,
+    copies.overlaps,
+    doubts.near_namesakes,
+    doubts.shared_lanes,
+    doubts.lifted_exclusions,
+    doubts.mixed_scales,
+    doubts.lone_regrades,
+)
 
 
 def with_attempts(summary: IngestSummary, intake: Intake, after: Session) -> IngestSummary:
@@ -21,24 +32,24 @@ def with_attempts(summary: IngestSummary, intake: Intake, after: Session) -> Ing
     before = open_session(after.engine.snapshot, earlier) if earlier else None
     changes = Changes(before, after, intake, stored | intake.replaced_by)
     cells: dict[tuple[str | None, ...], str | None] = {
-        (each.round_id, each.lane_id, each.task_id): each.arm
-        for each in changes.arrived
-        if each.arm != "adjudication"
+        (each.round_id, each.lane_id, each.task_id): each.arm for each in changes.arrived
     }
-    for source in stored.values():
-        if traits_of(source.reader).is_transcript and not source.run and source.is_loose:
-            place = (source.round_id, source.labels["lane_id"], source.labels.get("task_id"))
-            cells.setdefault(place, source.labels.get("arm") or source.labels.get("default_arm"))
+    if logs := [s for s in stored.values() if traits_of(s.reader).is_transcript and s.is_loose]:
+        lanes = {
+            row[:2]: row[2] for row in after.tuples("select round_id, lane_id, arm from lanes")
+        }
+        for log in logs:
+            lane = (log.round_id, log.labels["lane_id"])
+            cells.setdefault((*lane, log.labels.get("task_id")), lanes.get(lane))
+    cells = {cell: arm for cell, arm in cells.items() if arm != "adjudication"}
     checked = {source.totals for source in stored.values()} - {None}
     stated = {
         (source.round_id, path): source.totals
         for source, path, status in intake.seen
         if source.totals and source.totals in checked and status != "stale"
     }
-    if changes.arrived:
-        summary.warnings.extend(totals.differences(after, stated) if stated else ())
-        summary.warnings.extend([*doubts.copies(changes), *doubts.overlaps(changes)])
-        summary.warnings.extend(doubts.near_namesakes(changes))
+    summary.warnings.extend(totals.differences(after, stated) if stated else ())
+    summary.warnings.extend(said for doubt in DOUBTS if cells for said in doubt(changes))
     return replace(
         summary,
         attempt_count=len(cells),

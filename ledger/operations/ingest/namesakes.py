@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import PurePosixPath
 from typing import Any
 
 from ingest.formats import traits_of
-from ingest.source import Source, Stated
+from ingest.source import Source, UnusableError
 from ledger.operations.ingest.arrivals import Arrived, extends, is_prefix
 from ledger.operations.ingest.holdings import Held, Holdings, Place
+from ledger.operations.ingest.likeness import (
+    has_grown,
+    is_same_run,
+    may_be_a_state,
+    names_for,
+    numbered,
+    session_labels,
+    shared,
+    shares_lanes,
+)
 
 
 @dataclass
@@ -28,31 +36,30 @@ class Namesakes:
 
     def claim_if_held(self, file: Arrived) -> None:
         """To be called on every file before any is placed, so that their order does not matter."""
-        if path := self._same_content(file):
+        if path := file.source.held_path or self._same_content(file):
             self.claims.setdefault((file.source.round_id, path), file.source.origin)
 
     def place(self, file: Arrived) -> tuple[str, dict[str, Any]]:
         """Its path, and its labels there."""
         source, labels = file.source, dict(file.source.labels)
         held = self.holdings.sources[source.round_id]
-        path = self._same_content(file) or self._corrected(source)
+        path = source.held_path or self._same_content(file) or self._corrected(file)
         if path is None:
             path = next(each for each in names_for(source) if each not in held)
-            labels |= self._further_run(source)
+            labels |= self._further_run(source, path) | session_labels(source, held)
             self._ask_about_look_alike(source)
-        elif "lane_id" not in source.given and "lane_id" in held[path].current.labels:
-            labels["lane_id"] = held[path].current.labels["lane_id"]
-        first = self.claims.setdefault((source.round_id, path), source.origin)
-        if (
-            first != source.origin
-            and path in held
-            and held[path].pending
-            and traits_of(source.reader).may_coincide
-        ):
-            self.notes.append(
-                f"{source.origin}: is a copy of {first}, and counts once. If they are two runs, "
-                "ingest both with --distinct."
-            )
+        else:
+            theirs = held[path].current.labels
+            if "lane_id" not in source.given and "lane_id" in theirs:
+                labels["lane_id"] = theirs["lane_id"]
+            if labels.get("is_distinct") and not theirs.keys() & {"is_distinct", "run_no"}:
+                labels |= self._further_run(source, path)
+            if self._is_taken(source, path) and held[path].pending and source.results:
+                self.notes.append(
+                    f"{source.origin}: repeats {self.claims[source.round_id, path]}, and counts "
+                    "once. If they are two runs, ingest both with --distinct."
+                )
+        self.claims.setdefault((source.round_id, path), source.origin)
         return path, labels
 
     def withdrawn_by(self, source: Source) -> str | None:
@@ -84,23 +91,47 @@ class Namesakes:
                     return path
         return None
 
-    def _corrected(self, source: Source) -> str | None:
+    def _corrected(self, file: Arrived) -> str | None:
         """A namesake that holds the same attempts. Failing any results, the same lanes."""
-        best, most = None, 0.0
-        for path, held in () if source.labels.get("is_distinct") else self._namesakes(source):
+        source, alike = file.source, {}
+        for path, held in self._namesakes(source):
             results = self.holdings.results(held) if source.results else ()
-            share = shared(source, results, held) if results else float(shares_lanes(source, held))
-            if share >= 0.5 and share > most:
-                best, most = path, share
-        return best
+            if shared(source, results, held) >= 0.5 if results else shares_lanes(source, held):
+                alike[path] = held
+        if source.labels.get("is_distinct"):
+            return next((path for path, held in alike.items() if has_grown(file, held)), None)
+        return self._closest(file, alike) if len(alike) > 1 else next(iter(alike), None)
 
-    def _further_run(self, source: Source) -> dict[str, int]:
-        """Number its lanes apart from those of any table that it must not replace."""
-        if not traits_of(source.reader).may_coincide:
+    def _closest(self, file: Arrived, alike: dict[str, Held]) -> str:
+        """Of several runs under one name, the one from which the fewest lines were changed."""
+        lines = set(file.content.splitlines())
+        (least, path), (next_least, _), *_ = sorted(
+            (len(lines ^ set(next(self.holdings.contents(held)).splitlines())), path)
+            for path, held in alike.items()
+        )
+        others = ", ".join(alike)
+        if least == next_least:
+            raise UnusableError(
+                f"could correct any of the held {others}. Ingest it together with the files that "
+                "did not change, or with --distinct if it is a new run"
+            )
+        self.notes.append(
+            f"{file.source.origin}: could correct any of the held {others}, and is most like "
+            f"{path}. To leave no doubt, ingest it together with the files that did not change."
+        )
+        return path
+
+    def _further_run(self, source: Source, own_path: str) -> dict[str, int]:
+        """Number its lanes apart from those of any file that it must not replace.
+
+        Results whose lanes have no arm in their own file are new scores, and no run.
+        """
+        if not all(result.arm for result in source.results):
             return {}
         taken = {
             result[1:]
             for path, held in self.holdings.sources[source.round_id].items()
+            if source.results and path != own_path and held.current.lanes is not None
             if source.labels.get("is_distinct") or self._is_taken(source, path)
             for result in self.holdings.results(held)
         }
@@ -146,62 +177,6 @@ class Namesakes:
 
     def _is_taken(self, source: Source, path: str) -> bool:
         return self.claims.get((source.round_id, path), source.origin) != source.origin
-
-
-def names_for(source: Source) -> Iterator[str]:
-    yield source.path
-    name = PurePosixPath(source.path)
-    yield from (str(name.with_stem(f"{name.stem}~{number}")) for number in count(2))
-
-
-def is_same_run(source: Source, held: Held, is_taken: bool) -> bool:
-    """Equal bytes stand in two places if the operator gives them two lanes or tasks.
-
-    Another arm relabels them, unless they are plainly another file, whose results are equal.
-    """
-    is_distinct, keys = source.labels.get("is_distinct"), {"lane_id", "task_id"}
-    if is_distinct and is_taken:
-        return False
-    is_renamed = source.path != re.sub(r"~\d+(?=\.\w+$)", "", held.current.path)
-    if is_distinct or (traits_of(source.reader).may_coincide and (is_renamed or is_taken)):
-        keys.add("arm")
-    keys &= {*source.given} & held.current.labels.keys() & source.labels.keys()
-    return all(source.labels[key] == held.current.labels[key] for key in keys)
-
-
-def may_be_a_state(source: Source, held: Held) -> bool:
-    """Spares reading every transcript. A run stands in another lane only by the operator's word."""
-    ours, theirs = source.labels, held.current.labels
-    if ours.get("lane_id", theirs.get("lane_id")) == theirs.get("lane_id", ours.get("lane_id")):
-        return True
-    is_namesake = source.path.rpartition("/")[2] == held.current.path.rpartition("/")[2]
-    return is_namesake and "arm" in theirs and not source.given
-
-
-def shares_lanes(source: Source, held: Held) -> bool:
-    """A namesake about other lanes is another file, as with one events.jsonl for each lane."""
-    return not held.current.lanes or not set(held.current.lanes).isdisjoint(source.lanes)
-
-
-def numbered(results: Collection[Stated], run_no: int) -> Collection[Stated]:
-    if run_no == 1:
-        return results
-    return [each._replace(lane_id=f"{each.lane_id}~{run_no}") for each in results]
-
-
-def shared(source: Source, results: Collection[Stated], held: Held) -> float:
-    """The part of the smaller file's results that the other has too.
-
-    A table that gains or loses its column of lanes still holds the same attempts.
-    """
-    ours = list(numbered(source.results, held.current.labels.get("run_no", 1)))
-    sides = [ours, list(results)]
-    if "lane_id" not in source.given and any(
-        all(each.lane_id == each.arm for each in side) for side in sides
-    ):
-        sides = [[each._replace(lane_id=each.arm or "") for each in side] for side in sides]
-    new, old = ({each[1:] for each in side} for side in sides)
-    return len(new & old) / min(len(new), len(old))
 
 
 def sharing_a_round(sources: Sequence[Source]) -> list[Source]:

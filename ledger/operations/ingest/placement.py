@@ -25,6 +25,7 @@ from ledger.operations.ingest.labels import (
     mark_given,
     names_lane,
     operators,
+    share_scoring,
 )
 
 
@@ -37,7 +38,10 @@ def placed(sources: Sequence[Source], holdings: Holdings, notes: list[str]) -> l
             member = members[source.round_id].setdefault(identity(source), blank)
             member.labels = {**source.labels, **member.labels}
     for round_id, own in members.items():
-        notes += Round(holdings.sources[round_id]).settle(list(own.values()))
+        held = holdings.sources[round_id]
+        is_relabelled = held and any("arm" in member.given for member in own.values())
+        pinned = holdings.corrected_lanes(round_id) if is_relabelled else set()
+        notes += Round(held, pinned).settle(list(own.values()))
     return [
         relabelled(source, members[source.round_id][identity(source)]) if source.run else source
         for source in sources
@@ -61,6 +65,8 @@ def relabelled(source: Source, member: Member) -> Source:
 @dataclass
 class Round:
     sources: Mapping[str, Held]
+    pinned: set[str]
+    """Lanes that keep their ids in another arm, so that corrections still find them."""
     runs: dict[str, Labels] = field(default_factory=dict)
     """The labels of the results at each path, and of the last ones in each folder."""
     slots: dict[tuple[str, str], str] = field(default_factory=dict)
@@ -84,6 +90,8 @@ class Round:
                 keep_labels(member, member.held)
         families = self._families(members)
         inherited = {inherit(member, families) for member in members if not member.held}
+        earlier = [labels for path, labels in self.runs.items() if path in self.sources]
+        yield from share_scoring([member for member in members if not member.held], earlier)
         for member in sorted(members, key=lambda member: not member.held):
             self._choose_lane(member)
             mark_given(member)
@@ -123,8 +131,10 @@ class Round:
             return
         is_named = "lane_id" in member.given
         candidates = []
-        if held and (names_lane(labels, held) if is_named else labels["arm"] == held["arm"]):
-            candidates.append(held["lane_id"])
+        if held and "lane_id" in held:
+            stays = labels["arm"] == held["arm"] or held["lane_id"] in self.pinned
+            if names_lane(labels, held) if is_named else stays:
+                candidates.append(held["lane_id"])
         if series is None:
             labels["lane_id"] = [*candidates, labels["lane_id"]][0]
             return

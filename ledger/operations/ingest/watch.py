@@ -29,8 +29,8 @@ class Watch:
     keep_secrets: bool = False
     interval: float = 2
     stamps: set[unfinished.Stamp] | None = None
-    followed: set[tuple[str, str | None]] = field(default_factory=set)
-    """The origin and round of each file that this watch has found to be the current one."""
+    followed: dict[tuple[str, str | None], str] = field(default_factory=dict)
+    """By origin and round, the path of each file that this watch has found to be current."""
     said: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -66,13 +66,17 @@ class Watch:
         return [item for path in self.paths for item in discovery.find(Path(path), self.given)]
 
     def _ingest(self, found: Sequence[Source | Refusal], revise: bool) -> Iterator[IngestSummary]:
-        sources = [item for item in found if isinstance(item, Source)]
+        sources = [
+            replace(item, held_path=self.followed.get((item.origin, item.round_id)))
+            for item in found
+            if isinstance(item, Source)
+        ]
         done = append(self.location, sources, revise=revise, keep_secrets=self.keep_secrets)
         # A file that goes back to an earlier state while we watch is no stale copy.
         gone_back: list[Source] = []
         for source, path, status in list(done.intake.seen):
             if status != "stale":
-                self.followed.add((source.origin, source.round_id))
+                self.followed[source.origin, source.round_id] = path
             elif (source.origin, source.round_id) in self.followed:
                 done.intake.seen.remove((source, path, status))
                 gone_back.append(source)
