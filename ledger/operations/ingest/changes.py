@@ -134,7 +134,8 @@ class Changes:
             ) group by all
         """)
         if count := sum(n for round_id, path, n in rows if (round_id, path) in self.stored):
-            yield f"Replaced {plural(count, 'result')} of these files by later ones of the same runs."
+            results = plural(count, "result")
+            yield f"Replaced {results} of these files by later ones of the same runs."
 
     def _results(self, session: Session) -> list[Result]:
         rounds = one_of("round_id", {round_id for round_id, _ in self.stored if round_id})

@@ -51,7 +51,8 @@ def parted_copies(changes: Changes) -> Iterator[str]:
     for round_id, other in sorted({(keys[key], other) for key, other in rows if key in keys}):
         yield (
             f"Round {other} holds a copy of what was just replaced in round {round_id}, and now "
-            f"counts as a run of its own. `retract` it, or ingest the file with --round {other} too."
+            "counts as a run of its own. `retract` it, or ingest the file with "
+            f"--round {other} too."
         )
 
 
@@ -70,9 +71,9 @@ def overlaps(changes: Changes) -> Iterator[str]:
         is_said_of_other = (other_round, other_path) in files and other_round > round_id
         if (source := files.get((round_id, path))) and not is_said_of_other:
             yield (
-                f"{source.origin}: has {plural(count, 'result')} in common with {other_path} of round "
-                f"{other_round}, which is all of one of them, and both count. If one is a part of "
-                "the other, `retract` that round; --distinct declares them separate runs."
+                f"{source.origin}: has {plural(count, 'result')} in common with {other_path} of "
+                f"round {other_round}, which is all of one of them, and both count. If one is a "
+                "part of the other, `retract` that round; --distinct declares them separate runs."
             )
 
 
@@ -88,7 +89,8 @@ def overlap_query(round_ids: set[str]) -> str:
             inner join (select seq, attempt_key from keyed_results where not has_own_id) using (seq)
             left join check_details using (seq)
             inner join (
-                select round_id, source_path, max(digest) as digest, bool_or(may_coincide) as is_table
+                select
+                    round_id, source_path, max(digest) as digest, bool_or(may_coincide) as is_table
                 from current_sources where may_coincide or not (names_its_lanes or expects_streams)
                 group by all
             ) using (round_id, source_path)

@@ -40,7 +40,8 @@ def shared_lanes(changes: Changes) -> Iterator[str]:
             select round_id, lane_id, source_path, given_arm as arm from current_sources
             where is_arm_named and lane_id is not null and not names_its_lanes
             union
-            select round_id, lane_id, source_path, arm from current_facts where kind = 'lane_assigned'
+            select round_id, lane_id, source_path, arm from current_facts
+            where kind = 'lane_assigned'
         )
         select round_id, lane_id, list(source_path), list_sort(list(distinct named.arm)), lanes.arm
         from named inner join lanes using (round_id, lane_id)
@@ -86,9 +87,9 @@ def mixed_scales(changes: Changes) -> Iterator[str]:
 
 
 def lone_regrades(changes: Changes) -> Iterator[str]:
-    rows = changes.after.tuples(
-        "select round_id, source_path from stated_attempts where is_regrade and original_path is null"
-    )
+    rows = changes.after.tuples("""
+        select round_id, source_path from stated_attempts where is_regrade and original_path is null
+    """)
     if count := sum(place in changes.stored for place in rows):
         yield (
             f"The round lacks the trial behind {plural(count, 'regrade')}. Each counts as an "
