@@ -59,6 +59,8 @@ class TaskDefined(Event):
     """The subject, in the corpus's own words."""
     difficulty: Name | None = None
     """Such as `easy`, `medium` or `hard`."""
+    family: Name | None = None
+    """Shared by tasks that tend to pass or fail together, such as variants of one problem."""
     requires_code_change: bool | None = None
     """The task is done only if code was changed."""
     payload_digest: Name | None = None

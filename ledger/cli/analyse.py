@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Exit, Option
 
 from ledger import UsageError
+from ledger.cli.filters import Filters, Many
 from ledger.cli.options import AnyRound, AsOf, Format, Held, OnEngine, Out
 from ledger.cli.output import say, show
 from ledger.cli.topic import Topic
@@ -16,15 +17,12 @@ from ledger.reports.frames import answer
 
 topic = Topic("Analyse")
 
-Many = list[str] | None
-
 
 def question(
     baseline: Annotated[
         str | None,
         Option(metavar="ARM", help="The arm to compare against; else the declared control."),
     ] = None,
-    arms: Annotated[Many, Option("--arm", help="An arm to compare; else all. Repeatable.")] = None,
     metrics: Annotated[
         Many, Option("--metric", help="A metric, or all; else the primary one. Repeatable.")
     ] = None,
@@ -44,30 +42,6 @@ def question(
     fixed_rounds: Annotated[
         bool, Option("--fixed-rounds", help="The number of rounds was fixed before any was run.")
     ] = False,
-    rounds: Annotated[
-        Many, Option("--rounds", "--round", metavar="GLOB", help="Only these rounds.")
-    ] = None,
-    tags: Annotated[
-        Many, Option("--tag", metavar="GLOB", help="Only rounds with this tag.")
-    ] = None,
-    repos: Annotated[
-        Many, Option("--repo", metavar="GLOB", help="Only tasks on this repository.")
-    ] = None,
-    tasks: Annotated[Many, Option("--task", metavar="GLOB", help="Only this task.")] = None,
-    modes: Annotated[
-        Many, Option("--mode", metavar="GLOB", help="Only tasks of this mode.")
-    ] = None,
-    models: Annotated[
-        Many, Option("--model", metavar="GLOB", help="Only lanes of this model.")
-    ] = None,
-    real_builds: Annotated[
-        Literal["include", "exclude", "only"] | None,
-        Option(help="Tasks marked as real builds; else they are kept apart from the rest."),
-    ] = None,
-    errors: Annotated[
-        Literal["exclude", "fail"],
-        Option(help="What becomes of attempts where the check or the infrastructure broke."),
-    ] = "exclude",
     as_of: AsOf = None,
 ) -> dict[str, Any]:
     return {name: value for name, value in locals().items() if value is not None}
@@ -79,6 +53,7 @@ Question = Annotated[dict[str, Any], question]
 @topic.command()
 def compare(
     asked: Question,
+    filters: Filters,
     ledger: OnEngine,
     fail_on_regression: Annotated[
         bool, Option("--fail-on-regression", help="Exit 1 if a headline verdict is worse.")
@@ -89,13 +64,14 @@ def compare(
 
     Example: roundledger compare --baseline without_tool --metric score --metric false_starts
     """
-    show(found := answer(ledger.compare, **asked), form)
+    show(found := answer(ledger.compare, **asked, **filters), form)
     raise Exit(1 if fail_on_regression and not found.ok else 0)
 
 
 @topic.command()
 def plan(
     asked: Question,
+    filters: Filters,
     ledger: OnEngine,
     effect: Annotated[
         float, Option(help="The smallest difference that would matter, in the metric's unit.")
@@ -106,12 +82,13 @@ def plan(
 
     Example: roundledger plan --baseline without_tool --effect 0.5
     """
-    show(answer(ledger.plan, effect=effect, **asked), form)
+    show(answer(ledger.plan, effect=effect, **asked, **filters), form)
 
 
 @topic.command()
 def claim(
     asked: Question,
+    filters: Filters,
     ledger: OnEngine,
     strict: Annotated[bool, Option("--strict", help="Exit 1 if a claim is blocked.")] = False,
     form: Format = "table",
@@ -120,7 +97,7 @@ def claim(
 
     Example: roundledger claim --baseline without_tool
     """
-    show(found := answer(ledger.claim, **asked), form)
+    show(found := answer(ledger.claim, **asked, **filters), form)
     raise Exit(1 if strict and not found.ok else 0)
 
 

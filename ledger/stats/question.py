@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass, fields
-from typing import TypedDict
+from dataclasses import dataclass
 
 from ledger.engine.session import Row, Session
 from ledger.errors import NotFoundError, UsageError
 from ledger.names import matching, require
+from ledger.stats.selection import Filters, Names, Selected, Selection, selected
 from queries.literals import literal, one_of
 from queries.metrics import about
 
-Names = str | Sequence[str]
-
 SCORERS = ("check", "judge", "self")
 """Strongest first."""
-REAL_BUILDS = {"include": "true", "exclude": "not is_real_build", "only": "is_real_build"}
-CELL_FILTERS = {"tasks": "task_id", "repos": "repo_id", "modes": "task_mode", "models": "model"}
 OF_OUTCOMES = {"score", "success"}
 """The usual metrics. They need no call or token counted, which is most of a comparison's time."""
 NOTHING_RECORDED = (
@@ -25,101 +21,49 @@ NOTHING_RECORDED = (
 )
 
 
-class Options(TypedDict, total=False):
+class Options(Filters, total=False):
     """The keyword arguments of `Ledger.compare` and its siblings. `Question` describes them."""
 
-    arms: Names
     metrics: Names
     scorer: str | None
     primary: str | None
     primary_arm: str | None
     fixed_rounds: bool
-    rounds: Names
-    tags: Names
-    repos: Names
-    tasks: Names
-    modes: Names
-    models: Names
-    real_builds: str | None
-    errors: str
 
 
 @dataclass
-class Question:
+class Question(Selection):
     baseline: str | None = None
     """Else the one that the rounds declare, else the only arm that is named like a control."""
-    arms: Names = ()
-    """Else every other arm."""
     metrics: Names = ()
     """Else the primary one. `all` is every metric that has values."""
     scorer: str | None = None
     primary: str | None = None
     primary_arm: str | None = None
     fixed_rounds: bool = False
-    """The number of rounds was fixed before any was run, so M4 gives the verdict, not M6."""
-    rounds: Names = ()
-    """This and the filters below take names or globs. Any one of a filter's values will do."""
-    tags: Names = ()
-    repos: Names = ()
-    tasks: Names = ()
-    modes: Names = ()
-    models: Names = ()
-    real_builds: str | None = None
-    """`include`, `exclude` or `only`. Else they are left out, unless there is nothing else."""
-    errors: str = "exclude"
-    """`exclude` or `fail`: what becomes of attempts where the check or infrastructure broke."""
+    """The number of rounds was fixed before any was run, so one look gives the verdict."""
 
     def __post_init__(self) -> None:
-        for name in (field.name for field in fields(self) if field.default == ()):
-            if isinstance(value := getattr(self, name), str):
-                setattr(self, name, (value,))
-        if self.real_builds not in (None, *REAL_BUILDS):
-            raise UsageError(f"real_builds must be one of: {', '.join(REAL_BUILDS)}.")
-        if self.errors not in ("exclude", "fail"):
-            raise UsageError("errors must be exclude or fail.")
+        super().__post_init__()
         if self.scorer not in (None, *SCORERS):
             raise UsageError(f"The scorer must be one of: {', '.join(SCORERS)}.")
 
 
 @dataclass(frozen=True)
-class Scope:
+class Scope(Selected):
     """A question with every default filled in."""
 
-    round_ids: list[str]
     baseline: str
     arms: list[str]
     metrics: list[str]
     primary: str
     primary_arm: str | None
-    sets_builds_apart: bool
-    errors_fail: bool
 
 
 def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
     """Resolve the question, and give a session whose statistical views are restricted to it."""
-    round_ids = matching(question.rounds, session.values("round_id", "current_rounds"), "round")
-    if question.tags:
-        tags = matching(question.tags, session.values("tag", "round_tags"), "tag")
-        tagged = session.values("round_id", f"round_tags where {one_of('tag', tags)}")
-        round_ids = [each for each in round_ids if each in tagged]
-    if not round_ids:
-        raise NotFoundError("No round is left to compare. `roundledger rounds` lists them.")
-    chosen = one_of("round_id", round_ids)
-
-    conditions = [chosen]
-    for name, column in CELL_FILTERS.items():
-        if patterns := getattr(question, name):
-            known = session.values(
-                column, f"{'lanes' if name == 'models' else 'tasks'} where {chosen}"
-            )
-            conditions.append(one_of(column, matching(patterns, known, name.removesuffix("s"))))
-    builds = question.real_builds
-    kinds = session.values("is_real_build", f"tasks where {chosen}")
-    sets_builds_apart = builds is None and len(kinds) > 1
-    conditions.append(REAL_BUILDS["exclude" if sets_builds_apart else builds or "include"])
-    session = session.narrowed("metric_cells", " and ".join(conditions))
-    if errors_fail := question.errors == "fail":
-        session = session.replaced("error_rule", "select true as errors_fail")
+    session, selection = selected(session, question)
+    chosen = one_of("round_id", selection.round_ids)
 
     known_arms = session.values("arm", f"lanes where not is_judge and {chosen}")
     declared = session.rows(f"select * from declared_comparisons where {chosen}")
@@ -159,7 +103,12 @@ def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
     pairs = [f"baseline = {literal(baseline)}", one_of("arm", arms), one_of("metric", metrics)]
     primary_arm = primary_arm or (arms[0] if len(arms) == 1 else None)
     scope = Scope(
-        round_ids, baseline, arms, metrics, primary, primary_arm, sets_builds_apart, errors_fail
+        **vars(selection),
+        baseline=baseline,
+        arms=arms,
+        metrics=metrics,
+        primary=primary,
+        primary_arm=primary_arm,
     )
     return session.narrowed("arm_pairs", " and ".join(pairs)), scope
 

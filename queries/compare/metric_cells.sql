@@ -56,7 +56,10 @@ select
     lanes.model,
     tasks.repo_id,
     tasks.task_mode,
-    tasks.is_real_build
+    tasks.is_real_build,
+    tasks.category,
+    tasks.difficulty,
+    tasks.family
 from cells
 inner join lanes using (round_id, lane_id)
 inner join tasks using (round_id, task_id)

@@ -3,6 +3,7 @@
 -- Public.
 -- payload_digest: changes when the task does; null if the round does not say.
 -- fixture_commit: the commit of its repository, from the lock if there is one.
+-- family: shared by tasks that tend to pass or fail together.
 create or replace view tasks as
 with best as (
     select
@@ -32,7 +33,8 @@ select
     cast(described.body ->> 'requires_code_change' as boolean) as requires_code_change,
     coalesce(cast(described.body ->> 'is_real_build' as boolean), false) as is_real_build,
     described.body ->> 'payload_digest' as payload_digest,
-    pinned_fixtures.fixture_commit
+    pinned_fixtures.fixture_commit,
+    described.body ->> 'family' as family
 from described
 left join pinned_fixtures using (round_id, repo_id)
 left join blind_aliases
