@@ -27,9 +27,11 @@ if TYPE_CHECKING:
     from ledger.operations.rebuild import Rebuilt
     from ledger.operations.verify.findings import Verification
     from ledger.reports.attempts import Attempts
+    from ledger.reports.comparison.answers import Findings
     from ledger.reports.ingest_summary import IngestSummary
     from ledger.stats.comparison import Comparison
     from ledger.stats.question import Options as Asked
+    from ledger.stats.ranking.contest import Options as Ranked
     from ledger.store.snapshot import Snapshot
 
 StrPath = str | PathLike[str]
@@ -193,16 +195,49 @@ class Ledger:
 
     @as_frame
     def compare(
-        self, baseline: str | None = None, *, as_of: AsOf = None, **options: Unpack[Asked]
-    ) -> Answer:
+        self,
+        baseline: str | None = None,
+        *,
+        by: str | None = None,
+        margin: float | None = None,
+        as_of: AsOf = None,
+        **options: Unpack[Asked],
+    ) -> Findings:
         """A row for each arm, metric and scope. `is_headline` marks the one that gives the verdict.
 
-        Options: `arms`, `metrics`, `scorer`, `primary`, `primary_arm`, `fixed_rounds`, `errors`,
-        `real_builds`, and the filters `rounds`, `tags`, `repos`, `tasks`, `modes` and `models`.
+        With `by`, a row for each `slice`. With `margin`, `gate` is `pass`, `fail` or `undecided`.
+        Options: `metrics`, `scorer`, `primary`, `primary_arm`, `fixed_rounds`, and the filters of
+        `report`.
         """
         from ledger.reports.comparison.answers import Findings
 
-        return Findings(self._comparison(baseline, as_of, **options))
+        return Findings(self._comparison(baseline, as_of, **options), by, margin)
+
+    @as_frame
+    def rank(
+        self,
+        *,
+        k: int | None = None,
+        pairs: bool = False,
+        as_of: AsOf = None,
+        **options: Unpack[Ranked],
+    ) -> Answer:
+        """A row for each arm, best first. With `pairs`, for each two arms and figure.
+
+        Options: `metric`, `scorer`, `fixed_rounds`, and the filters of `report`.
+        """
+        from ledger.reports.ranking.answers import Pairs, Ranks
+        from ledger.stats.ranking.contest import contest
+
+        return (Pairs if pairs else Ranks)(contest(self._session(as_of), k, **options))
+
+    @as_frame
+    def health(self, *, as_of: AsOf = None, **options: Unpack[Ranked]) -> Answer:
+        """A row for each task: is it flaky, never or always solved, or often unmeasured?"""
+        from ledger.reports.ranking.answers import Health
+        from ledger.stats.ranking.contest import contest
+
+        return Health(contest(self._session(as_of), 1, **options))
 
     @as_frame
     def compare_by_round(
@@ -222,7 +257,7 @@ class Ledger:
         as_of: AsOf = None,
         **options: Unpack[Asked],
     ) -> Answer:
-        """The lanes or rounds needed to see a difference of `effect`. Options as for `compare`."""
+        """How much more it takes to see a difference of `effect`. Options as for `compare`."""
         from ledger.reports.comparison.answers import Plan
 
         return Plan(self._comparison(baseline, as_of, **options), effect)

@@ -34,20 +34,26 @@ def views(written: Iterable[View]) -> Iterator[View]:
     header = "Which names stand for a metric?\nOne row per (metric)."
     yield View("metric_names", "compare", header, table_of(names))
 
-    recorded = "\nunion all\n".join(
-        f"select round_id, lane_id, task_id, '{name}' as metric, cast({name} as double) as amount "
-        f"from {metric.view} where {name} is not null"
-        for name, metric in METRICS.items()
-        if metric.view
-    )
     header = "Which values need no scorer?\nOne row per (round_id, lane_id, task_id, metric)."
-    yield View("recorded_metrics", "compare", header, recorded)
+    yield View("recorded_metrics", "compare", header, recorded(METRICS))
 
     flags = [view for view in written if view.severity]
     header = "What do the fairness flags find?\nOne row per finding."
     yield View("raised_fairness_flags", "audit", header, union(f for f in flags if f.fairness))
     header = "What do the flags find?\nOne row per finding."
     yield View("raised_flags", "audit", header, union(flags))
+
+
+def recorded(names: Iterable[str]) -> str:
+    """The values of those of these metrics that need no scorer."""
+    branches = [
+        f"select round_id, lane_id, task_id, '{name}' as metric, cast({name} as double) as amount "
+        f"from {view} where {name} is not null"
+        for name in sorted(names)
+        if (view := METRICS[name].view)
+    ]
+    nothing = "round_id, lane_id, task_id, scorer as metric, score as amount"
+    return "\nunion all\n".join(branches) or f"select {nothing} from outcomes where false"
 
 
 def union(flags: Iterable[View]) -> str:

@@ -17,6 +17,15 @@ from ledger.reports.frames import answer
 
 topic = Topic("Analyse")
 
+Scorer = Annotated[
+    Literal["self", "judge", "check"] | None,
+    Option(help="Whose scores; else the strongest there is."),
+]
+FixedRounds = Annotated[
+    bool, Option("--fixed-rounds", help="The number of rounds was fixed before any was run.")
+]
+GATE_STATUS = {None: 0, "pass": 0, "fail": 1, "undecided": 3}
+
 
 def question(
     baseline: Annotated[
@@ -26,10 +35,7 @@ def question(
     metrics: Annotated[
         Many, Option("--metric", help="A metric, or all; else the primary one. Repeatable.")
     ] = None,
-    scorer: Annotated[
-        Literal["self", "judge", "check"] | None,
-        Option(help="Whose scores; else the strongest there is."),
-    ] = None,
+    scorer: Scorer = None,
     primary: Annotated[
         str | None,
         Option(
@@ -39,15 +45,25 @@ def question(
     primary_arm: Annotated[
         str | None, Option(metavar="ARM", help="The arm named before the data.")
     ] = None,
-    fixed_rounds: Annotated[
-        bool, Option("--fixed-rounds", help="The number of rounds was fixed before any was run.")
-    ] = False,
+    fixed_rounds: FixedRounds = False,
+    as_of: AsOf = None,
+) -> dict[str, Any]:
+    return {name: value for name, value in locals().items() if value is not None}
+
+
+def contest(
+    metric: Annotated[
+        str | None, Option(help="What to rank by; else the rounds' primary one, else score.")
+    ] = None,
+    scorer: Scorer = None,
+    fixed_rounds: FixedRounds = False,
     as_of: AsOf = None,
 ) -> dict[str, Any]:
     return {name: value for name, value in locals().items() if value is not None}
 
 
 Question = Annotated[dict[str, Any], question]
+Contest = Annotated[dict[str, Any], contest]
 
 
 @topic.command()
@@ -55,6 +71,18 @@ def compare(
     asked: Question,
     filters: Filters,
     ledger: OnEngine,
+    by: Annotated[
+        Literal["task", "category", "repo", "difficulty", "mode", "family", "tag", "model"] | None,
+        Option(help="Compare within each of these too."),
+    ] = None,
+    margin: Annotated[
+        float | None,
+        Option(
+            metavar="X",
+            help="Gate a change: exit 0 if it loses less than X, 1 if it is worse, else 3. "
+            "X is in the metric's unit, so 0.02 of a pass rate is two percentage points.",
+        ),
+    ] = None,
     fail_on_regression: Annotated[
         bool, Option("--fail-on-regression", help="Exit 1 if a headline verdict is worse.")
     ] = False,
@@ -64,8 +92,38 @@ def compare(
 
     Example: roundledger compare --baseline without_tool --metric score --metric false_starts
     """
-    show(found := answer(ledger.compare, **asked, **filters), form)
-    raise Exit(1 if fail_on_regression and not found.ok else 0)
+    show(found := answer(ledger.compare, by=by, margin=margin, **asked, **filters), form)
+    raise Exit(1 if fail_on_regression and not found.ok else GATE_STATUS[found.gate])
+
+
+@topic.command()
+def rank(
+    asked: Contest,
+    filters: Filters,
+    ledger: OnEngine,
+    k: Annotated[
+        int | None,
+        Option("--k", metavar="N", help="The tries of pass@k; else the most that all arms have."),
+    ] = None,
+    pairs: Annotated[
+        bool, Option("--pairs", help="Show the interval of each two arms instead.")
+    ] = False,
+    form: Format = "table",
+) -> None:
+    """Put the arms in order, and say how sure that is and what each costs.
+
+    Example: roundledger rank --k 3
+    """
+    show(answer(ledger.rank, k=k, pairs=pairs, **asked, **filters), form)
+
+
+@topic.command()
+def health(asked: Contest, filters: Filters, ledger: OnEngine, form: Format = "table") -> None:
+    """Find flaky, unsolved and unmeasured tasks, and rank without them.
+
+    Example: roundledger health --format csv
+    """
+    show(answer(ledger.health, **asked, **filters), form)
 
 
 @topic.command()
@@ -78,7 +136,7 @@ def plan(
     ],
     form: Format = "table",
 ) -> None:
-    """Say how many lanes or rounds it takes to see an effect.
+    """Say how many tasks, trials, lanes or rounds it takes to see an effect.
 
     Example: roundledger plan --baseline without_tool --effect 0.5
     """

@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
-from ledger.engine.session import Row, Session
+from ledger.engine.session import Session
 from ledger.errors import NotFoundError
 from ledger.stats import fairness
 from ledger.stats.contrast import CELL, Contrast
-from ledger.stats.question import SCORERS, Question, Scope, scoped
-from queries.literals import literal, one_of
-
-RECORDED = "recorded"
-POOL = ("arm", "metric", "scorer", "max_value")
+from ledger.stats.evidence import Evidence
+from ledger.stats.question import RECORDED, SCORERS, Question, Scope, scoped
+from queries.literals import one_of
 
 
 @dataclass(frozen=True)
@@ -26,30 +23,6 @@ class Comparison:
     contrasts: list[Contrast]
     unanswered: list[tuple[str, str, str | None]]
     """The arms, metrics and scorers that were asked for, and that no round can compare."""
-
-    def basis(self, contrast: Contrast) -> Row:
-        """Lanes, exclusions and dropped tasks, in the rounds that were used. No copy counts."""
-        is_arm = f"arm = {literal(contrast.arm)}"
-        (counted,) = self.session.rows(f"""
-            select
-                count(*) filter (where not is_valid and {is_arm}) as arm_excluded,
-                count(*) filter (where not is_valid and not {is_arm}) as baseline_excluded,
-                count(distinct round_id || '/' || task_id) as tasks
-            from {contrast.counted_cells}
-        """)
-        last = contrast.running[-1]
-        return {
-            "round_count": len(contrast.rounds),
-            "arm_lanes": sum(row["arm_lanes"] for row in contrast.rounds),
-            "baseline_lanes": sum(row["baseline_lanes"] for row in contrast.rounds),
-            "arm_excluded": counted["arm_excluded"],
-            "baseline_excluded": counted["baseline_excluded"],
-            "tasks_dropped": counted["tasks"] - sum(row["task_count"] for row in contrast.rounds),
-            **{
-                key: last[key]
-                for key in ("arm_mean", "baseline_mean", "lowest_difference", "highest_difference")
-            },
-        }
 
     def repeating_rounds(self, contrast: Contrast) -> dict[str, list[str]]:
         """The rounds that were left out for being copies, each with the arms that are."""
@@ -81,28 +54,15 @@ class Comparison:
 
 def compare(session: Session, question: Question) -> Comparison:
     session, scope = scoped(session, question)
-    running = pools(session.rows("select * from running_differences order by look"))
-    reuse = pools(session.rows("select * from round_pools"))
-    per_round = {
-        (row["round_id"], *pool_of(row)): row
-        for row in session.rows("select * from round_differences")
-    }
-
+    evidence = Evidence(session, question.fixed_rounds)
     contrasts, unanswered = [], []
     for metric in scope.metrics:
-        scorer = scorer_for(metric, question.scorer, set(running))
+        scorer = scorer_for(question.scorer, evidence.scorers(metric))
         for arm in scope.arms:
-            # Scales are never pooled. The one with the most rounds stands; the rest are listed.
-            scales = [key for key in running if key[:3] == (arm, metric, scorer)]
-            if not scales:
+            if scorer and (contrast := evidence.contrast(arm, scope.baseline, metric, scorer)):
+                contrasts.append(contrast)
+            else:
                 unanswered.append((arm, metric, scorer))
-                continue
-            key = max(scales, key=lambda key: (len(running[key]), running[key][-1]["round_id"]))
-            rounds = [per_round[row["round_id"], *key] for row in running[key]]
-            evidence = (rounds, running[key], reuse[key][0])
-            contrasts.append(
-                Contrast(arm, scope.baseline, metric, key[2], *evidence, question.fixed_rounds)
-            )
     if not contrasts:
         by = f" by the scorer {question.scorer}" if question.scorer else ""
         raise NotFoundError(
@@ -119,9 +79,8 @@ def exclusions(session: Session) -> str:
     return f" Every result of {' and '.join(emptied)} is excluded." if emptied else ""
 
 
-def scorer_for(metric: str, asked: str | None, available: set[tuple[Any, ...]]) -> str | None:
+def scorer_for(asked: str | None, scorers: set[str]) -> str | None:
     """One scorer for all arms, so that their results can be read side by side."""
-    scorers = {scorer for _, each, scorer, _ in available if each == metric}
     if RECORDED in scorers:
         return RECORDED
     return asked or next((scorer for scorer in SCORERS if scorer in scorers), None)
@@ -135,14 +94,3 @@ def with_family(contrasts: list[Contrast], scope: Scope) -> list[Contrast]:
         *(replace(contrast, is_primary=True) for contrast in primary),
         *(replace(contrast, family_size=len(family)) for contrast in family),
     ]
-
-
-def pool_of(row: Row) -> tuple[Any, ...]:
-    return tuple(row[key] for key in POOL)
-
-
-def pools(rows: list[Row]) -> dict[tuple[Any, ...], list[Row]]:
-    found = defaultdict(list)
-    for row in rows:
-        found[pool_of(row)].append(row)
-    return found

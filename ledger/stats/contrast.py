@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from ledger.engine.session import Row
-from ledger.stats import methods
+from ledger.engine.session import Row, Session
+from ledger.stats import methods, trials
 from ledger.stats.intervals import ALPHA
 from queries.literals import literal, one_of
 
@@ -16,6 +17,7 @@ CELL = "concat_ws(chr(10), round_id, lane_id, task_id)"
 class Contrast:
     """One arm against the baseline on one metric, by one scorer and on one scale."""
 
+    session: Session
     arm: str
     baseline: str
     metric: str
@@ -25,10 +27,14 @@ class Contrast:
     running: list[Row]
     """Rows of `running_differences`, in the same order."""
     reuse: Row
+    pooled: Row | None
+    """Its row of `pooled_differences`, if all of its rounds are of independent trials."""
     is_count_fixed: bool
     is_primary: bool = False
     family_size: int = 1
     """M8: how many comparisons share the error rate."""
+    condition: str = "true"
+    """On cells, for a part of a pooled comparison. Its `rounds` stay those of the whole."""
 
     @property
     def alpha(self) -> float:
@@ -39,22 +45,44 @@ class Contrast:
         return [row["round_id"] for row in self.rounds]
 
     @property
+    def round_count(self) -> int:
+        return int(self.pooled["round_count"]) if self.pooled else len(self.rounds)
+
+    @property
+    def max_value(self) -> float | None:
+        top: float | None = self.rounds[0]["max_value"]
+        return top
+
+    @property
+    def higher_is_better(self) -> bool:
+        return bool(self.rounds[0]["higher_is_better"])
+
+    @property
     def names(self) -> Row:
         return {key: getattr(self, key) for key in ("arm", "baseline", "metric", "scorer")}
+
+    @property
+    def is_named(self) -> str:
+        """SQL that picks its rows from a view of pairs."""
+        return " and ".join(f"{key} = {literal(name)}" for key, name in self.names.items())
+
+    @property
+    def is_pool(self) -> str:
+        """The same, for a view that has a row for each scale."""
+        return f"{self.is_named} and max_value is not distinct from {literal(self.max_value)}"
 
     @property
     def cells(self) -> str:
         """The rows of `metric_cells` that it compares, as SQL to follow `from`."""
         return (
-            f"metric_cells where metric = {literal(self.metric)} "
+            f"metric_cells where metric = {literal(self.metric)} and ({self.condition}) "
             f"and scorer = {literal(self.scorer)} and {one_of('arm', [self.arm, self.baseline])}"
         )
 
     @property
     def repeats(self) -> str:
         """Those of its cells that are copies of others, in the same form."""
-        names = " and ".join(f"{key} = {literal(name)}" for key, name in self.names.items())
-        pair = f"select pair_id from arm_pairs where scenario = 'observed' and {names}"
+        pair = f"select pair_id from arm_pairs where scenario = 'observed' and {self.is_named}"
         return f"repeated_cells where pair_id in ({pair})"
 
     @property
@@ -65,11 +93,26 @@ class Contrast:
             f"and {CELL} not in (select {CELL} from {self.repeats})"
         )
 
-    @property
+    @cached_property
     def findings(self) -> list[methods.Finding]:
+        if self.pooled is None:
+            return self._by_rounds()
+        found = trials.findings(self.pooled, self.alpha, self.is_count_fixed)
+        if len(self.rounds) > 1 and self.condition == "true":
+            # Only these cover an effect that drifts from round to round.
+            found += map(beside_a_verdict, self._by_rounds())
+        return found
+
+    def verdict(self, finding: methods.Finding) -> str:
+        return finding.estimate.verdict(self.higher_is_better)
+
+    def _by_rounds(self) -> list[methods.Finding]:
         if len(self.rounds) == 1:
             return methods.one_round(self.rounds[0], self.alpha)
         return methods.many_rounds(self.running[-1], self.reuse, self.alpha, self.is_count_fixed)
 
-    def verdict(self, finding: methods.Finding) -> str:
-        return finding.estimate.verdict(self.rounds[0]["higher_is_better"])
+
+def beside_a_verdict(finding: methods.Finding) -> methods.Finding:
+    if finding.estimate.why_no_interval != "too early":
+        return finding
+    return replace(finding, estimate=replace(finding.estimate, why_no_interval="needs more rounds"))

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import exp, inf, log, sqrt
 
 from scipy.special import stdtr, stdtrit
 
 ALPHA = 0.05
+POWER = 0.80
+MOST = 1_000_000
+"""No plan asks for a larger count."""
 MIXTURE = 0.25
 """M6's constant g. It is fixed beforehand: tuning it on data would void the guarantee."""
 NO_VARIATION = 1e-12
@@ -69,10 +74,16 @@ def any_look(
 
 
 def widened(
-    estimate: Estimate, new_task_variance: float, task_count: int, alpha: float
+    estimate: Estimate, new_task_variance: float, task_count: float, alpha: float
 ) -> Estimate:
     """M2: add the doubt of drawing other tasks. It has no closed-form p-value."""
     if estimate.half_width is None:
         return estimate
     added = t_quantile(task_count - 1, alpha) ** 2 * new_task_variance
     return replace(estimate, half_width=sqrt(estimate.half_width**2 + added), p_value=None)
+
+
+def smallest_count(is_enough: Callable[[int], bool], least: int = 2) -> int | None:
+    counts = range(least, MOST)
+    index = bisect_left(counts, True, key=is_enough)
+    return counts[index] if index < len(counts) else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from math import isfinite, sqrt
 
@@ -10,13 +9,21 @@ from scipy.special import chdtri, stdtrit
 
 from ledger.engine.session import Row
 from ledger.errors import UsageError
+from ledger.stats import trial_plans
 from ledger.stats.comparison import Comparison
 from ledger.stats.contrast import Contrast
-from ledger.stats.intervals import NO_VARIATION, anytime_quantile, t_quantile
+from ledger.stats.intervals import (
+    MOST,
+    NO_VARIATION,
+    POWER,
+    anytime_quantile,
+    smallest_count,
+    t_quantile,
+)
 
-POWER = 0.80
-MOST = 1_000_000
 ROUNDS_TO_TRUST = 4
+COUNTS = ("have", "needed", "more", "cautious")
+COLUMNS = ("unit", "effect", *COUNTS, "detectable_now", "note", "scope", "attempts")
 
 Reach = Callable[[int], float]
 """The smallest effect that a count detects, in standard deviations."""
@@ -25,10 +32,20 @@ Reach = Callable[[int], float]
 def plan(comparison: Comparison, effect: float) -> list[Row]:
     if not (isfinite(effect) and effect > 0):
         raise UsageError("--effect must be above 0: the smallest difference that would matter.")
-    return [c.names | row for c in comparison.contrasts for row in plans(c, effect)]
+    return [
+        contrast.names | dict.fromkeys(COLUMNS) | row
+        for contrast in comparison.contrasts
+        for row in plans(contrast, effect)
+    ]
 
 
 def plans(contrast: Contrast, effect: float) -> Iterator[Row]:
+    if contrast.pooled:
+        return trial_plans.plans(contrast, contrast.pooled, effect)
+    return lane_plans(contrast, effect)
+
+
+def lane_plans(contrast: Contrast, effect: float) -> Iterator[Row]:
     last, alpha = contrast.running[-1], contrast.alpha
     rounds = last["look"]
 
@@ -72,16 +89,13 @@ def count_needed(
     note: str | None = None,
 ) -> Row:
     row: Row = {"unit": unit, "effect": effect, "have": have}
-    unknown = dict.fromkeys(("needed", "more", "cautious", "detectable_now"))
     if variance is None:
-        return row | unknown | {"note": "needs 2 lanes in each arm to plan from"}
+        return row | {"note": "needs 2 lanes in each arm to plan from"}
     if not dof or variance < NO_VARIATION:
-        return row | unknown | {"note": "no variation has been seen to plan from"}
+        return row | {"note": "no variation has been seen to plan from"}
 
     def smallest(deviation: float) -> int | None:
-        counts = range(2, MOST)
-        index = bisect_left(counts, True, key=lambda count: reach(count) * deviation <= effect)
-        return counts[index] if index < len(counts) else None
+        return smallest_count(lambda count: reach(count) * deviation <= effect)
 
     deviation = sqrt(variance)
     needed = smallest(deviation)

@@ -9,16 +9,16 @@ from ledger.engine.session import Row, Session
 from ledger.errors import NotFoundError, UsageError
 from ledger.names import matching, require
 from ledger.stats.selection import Filters, Names, Selected, Selection, selected
+from queries.generated import recorded
 from queries.literals import literal, one_of
-from queries.metrics import about
+from queries.metrics import METRICS, about
 
 SCORERS = ("check", "judge", "self")
 """Strongest first."""
+RECORDED = "recorded"
+"""Stands for the scorer of a measure of effort."""
 OF_OUTCOMES = {"score", "success"}
 """The usual metrics. They need no call or token counted, which is most of a comparison's time."""
-NOTHING_RECORDED = (
-    "select round_id, lane_id, task_id, scorer as metric, score as amount from outcomes where false"
-)
 
 
 class Options(Filters, total=False):
@@ -84,21 +84,16 @@ def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
     beside = session.values("arm", f"lanes where not is_judge and {chosen} and {alongside}")
     arms = matching(question.arms, known_arms, "arm") if question.arms else beside
     if not (arms := [arm for arm in arms if arm != baseline]):
-        raise NotFoundError(f"No other arm shares a round with {baseline}.")
+        raise NotFoundError(
+            f"No other arm shares a round with {baseline}. `roundledger rank` sets the arms of "
+            "different rounds side by side, and `ingest --round` puts files in one round."
+        )
 
     declared = [d for d in declared if d["baseline"] in (None, baseline)]
     primary_arm = question.primary_arm or agreed({d["primary_arm"] for d in declared})
     if question.primary_arm:
         require(question.primary_arm, arms, "arm", "The comparison")
-    stated = question.primary or agreed({d["primary_metric"] for d in declared})
-    if {*question.metrics, stated} <= {None, *OF_OUTCOMES}:
-        session = session.replaced("recorded_metrics", NOTHING_RECORDED)
-    known_metrics = session.values("metric", "metric_cells where is_valid")
-    usual = "score" if "score" in known_metrics else "success"
-    primary = metric_named(stated or usual, known_metrics)
-    metrics = chosen_metrics(question.metrics or [primary], known_metrics, primary)
-    if question.primary:
-        require(primary, known_metrics, "values for the metric", "The selection")
+    session, metrics, primary = with_metrics(session, question, declared)
 
     pairs = [f"baseline = {literal(baseline)}", one_of("arm", arms), one_of("metric", metrics)]
     primary_arm = primary_arm or (arms[0] if len(arms) == 1 else None)
@@ -113,12 +108,34 @@ def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
     return session.narrowed("arm_pairs", " and ".join(pairs)), scope
 
 
+def with_metrics(
+    session: Session, question: Question, declared: list[Row], also: Sequence[str] = ()
+) -> tuple[Session, list[str], str]:
+    """A session that counts only what is needed, the metrics asked for, and the primary one."""
+    stated = question.primary or agreed({row["primary_metric"] for row in declared})
+    needed = {about(name).name for name in (*question.metrics, *also, stated or "score")}
+    # A metric's name may turn out to be a dimension's, or a typo that needs all names for a hint.
+    whole = "all" in needed or not needed <= METRICS.keys()
+    lean = session if whole else session.replaced("recorded_metrics", recorded(needed))
+    known = lean.values("metric", "metric_cells where is_valid")
+    if not {about(name).name for name in question.metrics} <= {*known}:
+        lean, known = session, session.values("metric", "metric_cells where is_valid")
+    primary = metric_named(stated or ("score" if "score" in known else "success"), known)
+    metrics = chosen_metrics(question.metrics or [primary], known, primary)
+    if question.primary:
+        require(primary, known, "values for the metric", "The selection")
+    return lean, metrics, primary
+
+
 def default_baseline(arms: list[str], controls: list[str], declared: list[Row]) -> str:
     if baseline := agreed({row["baseline"] for row in declared}) or agreed({*arms} & {*controls}):
         return baseline
     if not arms:
         raise NotFoundError("The selection has no results to compare.")
-    raise UsageError(f"Name the arm to compare against with --baseline: {', '.join(arms)}.")
+    instead = " `roundledger rank` needs none." if len(arms) > 2 else ""
+    raise UsageError(
+        f"Name the arm to compare against with --baseline: {', '.join(arms)}.{instead}"
+    )
 
 
 def agreed(values: Set[str | None]) -> str | None:

@@ -1,4 +1,4 @@
-"""The four answers that one comparison gives."""
+"""The answers that one comparison gives."""
 
 from __future__ import annotations
 
@@ -7,13 +7,14 @@ from functools import cached_property
 from ledger.engine.session import Row
 from ledger.reports import fairness
 from ledger.reports.answer import Answer
-from ledger.reports.comparison import caveats, pages
+from ledger.reports.comparison import breakdowns, caveats, gates, pages
 from ledger.reports.comparison.claims import claims
-from ledger.reports.comparison.sentences import sentence
+from ledger.reports.comparison.rows import finding_rows, round_rows
 from ledger.reports.page import Page
-from ledger.stats import methods, planning
+from ledger.stats import gate, planning
 from ledger.stats.comparison import Comparison
-from ledger.stats.intervals import Estimate
+
+TASKS_IN_A_GATE = 10
 
 
 class Compared(Answer):
@@ -34,21 +35,62 @@ class Compared(Answer):
 
 
 class Findings(Compared):
-    def __init__(self, comparison: Comparison) -> None:
-        super().__init__(comparison, finding_rows(comparison))
-        self.headlines = [row for row in self.rows if row["is_headline"]]
+    """With `by`, the rows are those of the slices. With `margin`, each has its gate's outcome."""
+
+    def __init__(
+        self, comparison: Comparison, by: str | None = None, margin: float | None = None
+    ) -> None:
+        contrasts = comparison.contrasts
+        self.gates = [] if margin is None else gate.gates(comparison, margin)
+        self.breakdowns = [] if by is None else list(map(breakdowns.breakdown(by), contrasts))
+        whole = [finding_rows(contrast, contrast.findings) for contrast in contrasts]
+        self.headlines = [rows[0] for rows in whole]
+        shown = [each.rows for each in self.breakdowns] or whole
+        added = list(map(gates.columns, self.gates)) or [{} for _ in shown]
+        super().__init__(
+            comparison,
+            [row | more for rows, more in zip(shown, added, strict=True) for row in rows],
+        )
+
+    @property
+    def warnings(self) -> list[str]:
+        said = (warning for each in self.breakdowns for warning in each.warnings)
+        return [*super().warnings, *dict.fromkeys(said)]
 
     @property
     def ok(self) -> bool:
-        return not any(row["verdict"] == "worse" for row in self.headlines)
+        rows = (*self.headlines, *self.rows)
+        return not any(row["is_headline"] and row["verdict"] == "worse" for row in rows)
+
+    @property
+    def gate(self) -> str | None:
+        """The worst of the gates' outcomes. An arm that cannot be compared has not passed."""
+        if not self.gates:
+            return None
+        outcomes = {each.outcome for each in self.gates}
+        outcomes |= {"undecided"} if self.comparison.unanswered else set()
+        return min(outcomes, key=["fail", "undecided", "pass"].index)
 
     def page(self) -> Page:
-        return pages.comparison_page(self.comparison, self.headlines, self.concerns)
+        comparison, parts = self.comparison, self.breakdowns
+        if self.gate is None:
+            cut = [block for each in parts for block in each.page]
+            return pages.comparison_page(comparison, self.headlines, self.concerns, cut)
+        if not parts and len(self.gates) == 1 and self.gate != "pass":
+            parts = [breakdowns.by_task(comparison.contrasts[0], TASKS_IN_A_GATE)]
+        return [
+            *gates.opening(self.gates, self.gate),
+            *fairness.section(self.concerns),
+            gates.how_to_read(self.gates),
+            *(block for each in parts for block in each.page),
+            *pages.closing(comparison, self.headlines),
+        ]
 
 
 class ByRound(Compared):
     def __init__(self, comparison: Comparison) -> None:
-        super().__init__(comparison, round_rows(comparison))
+        rows = [row for contrast in comparison.contrasts for row in round_rows(contrast)]
+        super().__init__(comparison, rows)
 
 
 class Plan(Compared):
@@ -69,54 +111,3 @@ class Claims(Compared):
 
     def page(self) -> Page:
         return pages.claim_page(self.comparison, self.rows, self.concerns)
-
-
-def finding_rows(comparison: Comparison) -> list[Row]:
-    rows = []
-    for contrast in comparison.contrasts:
-        basis = comparison.basis(contrast)
-        for position, finding in enumerate(contrast.findings):
-            estimate = finding.estimate
-            p_value = estimate.p_value and min(1.0, contrast.family_size * estimate.p_value)
-            rows.append(
-                {
-                    **contrast.names,
-                    "method": finding.method,
-                    "scope": finding.scope,
-                    **interval(estimate),
-                    "p_value": p_value,
-                    "verdict": contrast.verdict(finding),
-                    "is_headline": position == 0,
-                    "is_primary": contrast.is_primary,
-                    "family_size": contrast.family_size,
-                    "note": estimate.why_no_interval,
-                    **basis,
-                    "sentence": sentence(contrast, finding),
-                    "ledger_head": comparison.session.commit.head,
-                }
-            )
-    return rows
-
-
-def round_rows(comparison: Comparison) -> list[Row]:
-    """Each round alone, and all rounds up to it."""
-    rows = []
-    for contrast in comparison.contrasts:
-        for alone, so_far in zip(contrast.rounds, contrast.running, strict=True):
-            running = methods.after_each_round(so_far, contrast.alpha)
-            rows.append(
-                {
-                    **contrast.names,
-                    "round_id": alone["round_id"],
-                    "look": so_far["look"],
-                    **interval(methods.one_round(alone, contrast.alpha)[0].estimate),
-                    "running_difference": running.difference,
-                    "running_low": running.low,
-                    "running_high": running.high,
-                }
-            )
-    return rows
-
-
-def interval(estimate: Estimate) -> Row:
-    return {"difference": estimate.difference, "ci_low": estimate.low, "ci_high": estimate.high}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from ledger.engine.session import Row
@@ -9,14 +10,16 @@ from ledger.reports import fairness
 from ledger.reports.comparison import caveats
 from ledger.reports.comparison.sentences import result_in_words, scope_in_words
 from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural, signed
-from ledger.reports.provenance import citation, corrections, corrections_in_force, provenance
+from ledger.reports.selection_notes import signed_off, warned
 from ledger.stats.comparison import Comparison
+from ledger.stats.contrast import Contrast
+from ledger.stats.methods import Finding
 from queries.metrics import about
 
-LOOKS = {"M6 on M4": "any number of looks", "M6 on M5": "any number of looks"}
 
-
-def comparison_page(comparison: Comparison, headlines: list[Row], concerns: list[str]) -> Page:
+def comparison_page(
+    comparison: Comparison, headlines: list[Row], concerns: list[str], breakdown: Page
+) -> Page:
     first, unfair = comparison.contrasts[0], fairness.section(concerns)
     page: Page = [headlines[0]["sentence"]] if first.is_primary or len(headlines) == 1 else []
     if len(headlines) > 1:
@@ -31,32 +34,36 @@ def comparison_page(comparison: Comparison, headlines: list[Row], concerns: list
     else:
         page += unfair
         page.append("Intervals are at 95%. One that includes 0 does not show the arms to be equal.")
-    detailed = [
-        contrast
+    return (
+        page + (breakdown or other_scopes(comparison, headlines)) + closing(comparison, headlines)
+    )
+
+
+def other_scopes(comparison: Comparison, headlines: list[Row]) -> Page:
+    rows = [
+        [
+            *(contrast.arm, contrast.metric, scope_in_words(contrast, finding)),
+            "any number of looks" if allows_looks(contrast, finding) else "one look",
+            finding.method,
+            result_in_words(contrast, finding),
+        ]
         for contrast, row in zip(comparison.contrasts, headlines, strict=True)
-        if contrast.metric == first.metric or row["note"] == "too early"
+        if contrast.metric == headlines[0]["metric"] or row["note"] == "too early"
+        for finding in worth_showing(contrast)
     ]
-    page += [
-        Heading("Other scopes"),
-        Table(
-            ["arm", "metric", "a claim about", "valid for", "method", "difference [interval]"],
-            [
-                [
-                    c.arm,
-                    c.metric,
-                    scope_in_words(c, finding),
-                    LOOKS.get(finding.method, "one look"),
-                    finding.method,
-                    result_in_words(c, finding),
-                ]
-                for c in detailed
-                for finding in c.findings[1:]
-            ],
-        ),
-        Heading("What it rests on"),
-        basis_table(headlines),
-    ]
-    return page + closing(comparison)
+    titles = ["arm", "metric", "a claim about", "valid for", "method", "difference [interval]"]
+    return [Heading("Other scopes"), Table(titles, rows)] if rows else []
+
+
+def worth_showing(contrast: Contrast) -> list[Finding]:
+    """Beside pooled trials, one method that goes by rounds is enough: it covers their drift."""
+    others = contrast.findings[1:]
+    by_rounds = [each for each in others if each.method not in ("M3", "M10")]
+    return [each for each in others if not contrast.pooled or each not in by_rounds[1:]]
+
+
+def allows_looks(contrast: Contrast, finding: Finding) -> bool:
+    return finding.method.startswith(("M6", "M10")) and not contrast.is_count_fixed
 
 
 def headline_table(comparison: Comparison, headlines: list[Row]) -> Table:
@@ -75,7 +82,7 @@ def headline_table(comparison: Comparison, headlines: list[Row]) -> Table:
     )
 
 
-def basis_table(headlines: list[Row]) -> Table:
+def basis_table(headlines: Sequence[Row]) -> Table:
     def both(row: Row, key: str, form: str = "") -> Figure:
         return Figure(f"{row[f'arm_{key}']:{form}} vs {row[f'baseline_{key}']:{form}}")
 
@@ -92,6 +99,7 @@ def basis_table(headlines: list[Row]) -> Table:
             "lanes",
             "mean",
             "excluded",
+            "unknown",
             "tasks dropped",
             "exclusions could give",
         ],
@@ -101,6 +109,7 @@ def basis_table(headlines: list[Row]) -> Table:
                 both(row, "lanes"),
                 both(row, "mean", f",.{about(row['metric']).decimals}f"),
                 both(row, "excluded"),
+                both(row, "unknown"),
                 row["tasks_dropped"],
                 reach(row),
             ]
@@ -111,17 +120,48 @@ def basis_table(headlines: list[Row]) -> Table:
 
 def plan_page(comparison: Comparison, rows: list[Row], concerns: list[str]) -> Page:
     page: Page = []
-    columns = {"unit": "count", "have": "have", "needed": "needed", "more": "more"}
-    columns |= {"cautious": "cautious", "detectable_now": "detectable now", "note": "note"}
     for (arm, metric), group in groupby(rows, lambda row: (row["arm"], row["metric"])):
+        plans = list(group)
         title = f"To see {rows[0]['effect']:g} in {metric} between {arm} and {rows[0]['baseline']}"
-        page += [Heading(title), Table.of(list(group), columns)]
+        page += [Heading(title), *plan_in_words(plans), plan_table(plans)]
     page += fairness.section(concerns)
     page.append(
         "Each count finds the effect four times in five. The cautious one allows for the spread "
-        "having been underestimated. More runs of the same tasks say no more about new tasks."
+        "having been underestimated."
     )
     return page + closing(comparison)
+
+
+def plan_table(plans: list[Row]) -> Table:
+    columns = {"unit": "count", "scope": "a claim about", "have": "have", "needed": "needed"}
+    columns |= {"more": "more", "cautious": "cautious", "attempts": "attempts in all"}
+    columns |= {"detectable_now": "detectable now", "note": "note"}
+    if plans[0]["scope"] is None:
+        del columns["scope"], columns["attempts"]
+    worded = [plan | {"scope": plan["scope"] and plan["scope"].replace("_", " ")} for plan in plans]
+    return Table.of(worded, columns)
+
+
+def plan_in_words(plans: list[Row]) -> Page:
+    first = plans[0]
+    if first["scope"] is None:
+        return ["More lanes or rounds on the same tasks say no more about new tasks."]
+    if first["needed"] is None:
+        return []
+    said = (
+        f"The verdict of `compare` needs about {first['needed']:,} tasks, tried once in each arm: "
+        f"{first['attempts']:,} attempts."
+    )
+    repeats = plans[-2]
+    if repeats["needed"] is None:
+        is_known = repeats["detectable_now"] is not None
+        why = "No number of repeats of the present tasks will do, so add tasks."
+        return [f"{said} {why}" if is_known else said]
+    than = "New tasks buy more than repeats" if repeats["attempts"] > first["attempts"] else ""
+    return [
+        f"{said} {than or 'Repeats do as well'}: the present tasks would take "
+        f"{plural(repeats['needed'], 'trial')} each, or {repeats['attempts']:,} attempts."
+    ]
 
 
 def claim_page(comparison: Comparison, rows: list[Row], concerns: list[str]) -> Page:
@@ -142,12 +182,10 @@ def claim_page(comparison: Comparison, rows: list[Row], concerns: list[str]) -> 
     return page + fairness.section(concerns) + closing(comparison)
 
 
-def closing(comparison: Comparison) -> Page:
-    said = caveats.warnings(comparison)
-    session, used = comparison.session, {None, *comparison.scope.round_ids}
-    warned: Page = [Heading("Warnings"), Bullets(said)] if said else []
+def closing(comparison: Comparison, headlines: Sequence[Row] = ()) -> Page:
+    rests_on: Page = [Heading("What it rests on"), basis_table(headlines)] if headlines else []
     return [
-        *warned,
-        *corrections([row for row in corrections_in_force(session) if row["round_id"] in used]),
-        citation(provenance(session, None)),
+        *rests_on,
+        *warned(caveats.warnings(comparison)),
+        *signed_off(comparison.session, comparison.scope),
     ]

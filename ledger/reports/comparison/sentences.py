@@ -24,7 +24,7 @@ def sentence(contrast: Contrast, finding: methods.Finding) -> str:
         state = "Too early to say" if estimate.why_no_interval == "too early" else "Not resolved"
         claim = f"{state} whether {arm} is better or worse than {baseline} on {contrast.metric}"
     figures, scope = result_in_words(contrast, finding), scope_in_words(contrast, finding)
-    evidence = f"{plural(len(contrast.rounds), 'round')}, {SCORED_BY[contrast.scorer]}"
+    evidence = f"{plural(contrast.round_count, 'round')}, {SCORED_BY[contrast.scorer]}"
     return f"{claim}: {figures} for {scope} ({evidence})."
 
 
@@ -36,7 +36,7 @@ def scope_in_words(contrast: Contrast, finding: methods.Finding) -> str:
 
 def result_in_words(contrast: Contrast, finding: methods.Finding) -> str:
     unit = f" {about(contrast.metric).unit}".rstrip()
-    return in_words(finding.estimate, contrast.rounds[0]["max_value"], unit)
+    return in_words(finding.estimate, contrast.max_value, unit)
 
 
 def in_words(estimate: Estimate, max_value: float | None = None, unit: str = "") -> str:

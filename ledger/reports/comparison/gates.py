@@ -1,0 +1,78 @@
+"""A gate's outcome, in words that can stand alone in a pull request."""
+
+from __future__ import annotations
+
+from ledger.engine.session import Row
+from ledger.reports.comparison.sentences import SCORED_BY, result_in_words, scope_in_words
+from ledger.reports.page import Heading, Page, plural
+from ledger.stats.gate import Gate
+from queries.metrics import about
+
+TITLES = {
+    "pass": "The gate passed",
+    "fail": "The gate failed",
+    "undecided": "The gate is undecided",
+}
+
+
+def columns(gate: Gate) -> Row:
+    estimate = gate.finding.estimate
+    more, unit = gate.more if gate.outcome == "undecided" else (None, None)
+    return {
+        "gate": gate.outcome,
+        "margin": gate.margin,
+        "gate_low": estimate.low,
+        "gate_high": estimate.high,
+        "more_needed": more,
+        "more_unit": f"{unit}s" if more else None,
+    }
+
+
+def opening(gates: list[Gate], outcome: str) -> Page:
+    return [Heading(TITLES[outcome]), *map(in_words, gates)]
+
+
+def in_words(gate: Gate) -> str:
+    contrast, finding = gate.contrast, gate.finding
+    arm, baseline, metric = contrast.arm, contrast.baseline, contrast.metric
+    margin = f"{gate.margin:g} {about(metric).unit}".rstrip()
+    if contrast.max_value == 1:
+        margin += f" ({gate.margin * 100:.4g} percentage points)"
+    claim = {
+        "pass": f"Pass: {arm} is no worse than {baseline} on {metric} by more than {margin}",
+        "fail": f"Fail: {arm} is worse than {baseline} on {metric}, perhaps by more than {margin}",
+        "undecided": f"Undecided whether {arm} is worse than {baseline} on {metric} "
+        f"by more than {margin}",
+    }[gate.outcome]
+    said = (
+        f"{claim}. The difference is {result_in_words(contrast, finding)} for "
+        f"{scope_in_words(contrast, finding)} "
+        f"({plural(contrast.round_count, 'round')}, {SCORED_BY[contrast.scorer]})."
+    )
+    if gate.is_equivalent:
+        return f"{said} The two are equivalent within that margin."
+    return f"{said} {advice(gate)}" if gate.outcome == "undecided" else said
+
+
+def advice(gate: Gate) -> str:
+    more, unit = gate.more
+    if more is None:
+        return "These results cannot tell how many more trials would decide it."
+    where = {
+        "trial": " of each task in each arm, ingested as a new round,",
+        "lane": " in each arm",
+        "round": "",
+    }[unit]
+    return (
+        f"If the true difference is the one seen, about {plural(more, f'more {unit}')}{where} "
+        "would likely decide it."
+    )
+
+
+def how_to_read(gates: list[Gate]) -> str:
+    is_one_sided = all(
+        gate.contrast.pooled and (gate.contrast.round_count == 1 or gate.contrast.is_count_fixed)
+        for gate in gates
+    )
+    said = "Each end of the interval holds at 95%." if is_one_sided else "The interval is at 95%."
+    return f"{said} The gate passes if all of it is better than a loss of the margin."

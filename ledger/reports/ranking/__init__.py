@@ -1,0 +1,1 @@
+"""A ranking in words: its table, its pairs, its caveats and the health of its tasks."""

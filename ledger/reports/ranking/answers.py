@@ -1,0 +1,105 @@
+"""The answers that one ranking gives."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import exp
+
+from ledger.engine.session import Row
+from ledger.errors import UsageError
+from ledger.reports import fairness, selection_notes
+from ledger.reports.answer import Answer
+from ledger.reports.page import Page
+from ledger.reports.ranking import caveats, health, leaderboard
+from ledger.stats.ranking.contest import Contest
+from ledger.stats.ranking.health import task_health
+from ledger.stats.ranking.pairs import RATIOS, Pair
+from ledger.stats.ranking.standings import Ranking
+
+
+class Contested(Answer):
+    def __init__(self, contest: Contest) -> None:
+        self.contest, self.ranking = contest, Ranking(contest)
+
+    @cached_property
+    def concerns(self) -> list[str]:
+        return fairness.concerns(self.contest.examination())
+
+    @cached_property
+    def caveats(self) -> list[str]:
+        return list(caveats.warnings(self.ranking))
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.concerns, *caveats.about_tasks(self.ranking), *self.caveats]
+
+    def closing(self) -> Page:
+        signed = selection_notes.signed_off(self.contest.session, self.contest.selection)
+        return [*selection_notes.warned(self.caveats), *signed]
+
+
+class Ranks(Contested):
+    def __init__(self, contest: Contest) -> None:
+        super().__init__(contest)
+        self.rows = self.ranking.rows
+        if contest.try_count > 1 and all(row["pass_at_k"] is None for row in self.rows):
+            most = max(row["fewest_trials"] for row in self.ranking.standings.values())
+            raise UsageError(
+                f"--k {contest.try_count} needs that many trials of every task, each a pass or a "
+                f"fail, and no arm has them. The most that any allows is {most}."
+            )
+
+    def lead(self) -> Page:
+        """The verdict, whether it is fair, and the tables."""
+        return [
+            *leaderboard.verdicts(self.ranking),
+            *fairness.section(self.concerns),
+            *leaderboard.tables(self.ranking),
+        ]
+
+    def page(self) -> Page:
+        return [*self.lead(), health.summary(task_health(self.contest)), *self.closing()]
+
+
+class Pairs(Contested):
+    def __init__(self, contest: Contest) -> None:
+        super().__init__(contest)
+        order = {row["arm"]: number for number, row in enumerate(Ranks(contest).rows)}
+        figures = ["mean", *(["pass_at_k", "pass_hat_k"] * (contest.try_count > 1)), *RATIOS]
+        pairs = [
+            pair
+            for pair in self.ranking.pairs
+            if order[pair.arm] < order[pair.other] and pair.figure in figures
+        ]
+        if not pairs:
+            raise UsageError("No two arms share enough tasks to be set side by side.")
+        pairs.sort(key=lambda p: (order[p.arm], order[p.other], figures.index(p.figure)))
+        self.rows = list(map(pair_row, pairs))
+
+    def page(self) -> Page:
+        table = leaderboard.pair_table(self.contest, self.rows)
+        return [*table, *fairness.section(self.concerns), *self.closing()]
+
+
+class Health(Contested):
+    def __init__(self, contest: Contest) -> None:
+        super().__init__(contest)
+        self.rows = task_health(contest)
+
+    def page(self) -> Page:
+        return [*health.page(self.ranking, self.rows, self.concerns), *self.closing()]
+
+
+def pair_row(pair: Pair) -> Row:
+    is_ratio, estimate = pair.figure in RATIOS, pair.estimate
+    values = {"estimate": estimate.difference, "ci_low": estimate.low, "ci_high": estimate.high}
+    return {
+        "arm": pair.arm,
+        "other_arm": pair.other,
+        "figure": pair.figure,
+        "scope": pair.scope,
+        "is_ratio": is_ratio,
+        **{key: exp(min(v, 700)) if is_ratio and v is not None else v for key, v in values.items()},
+        "verdict": pair.verdict,
+        "note": estimate.why_no_interval,
+    }
