@@ -32,8 +32,8 @@ def about_tasks(ranking: Ranking) -> Iterator[str]:
     if tried > shared:
         aside = "arm_tasks where task_key not in (select task_key from ranked_tasks)"
         yield (
-            f"Set aside {tried - shared:,} of {plural(tried, 'task')}, for which not every arm has "
-            f"a value on the same scale: {some(session.values('task_key', aside))}."
+            f"Set aside {tried - shared:,} of {plural(tried, 'task')}, on which not every arm has "
+            f"a result to compare: {some(session.values('task_key', aside))}."
         )
     if shared < FEW_TASKS and contest.is_independent and len(contest.arms) > 1:
         yield f"The arms share few tasks ({shared}), so the order says little about others."
@@ -41,20 +41,22 @@ def about_tasks(ranking: Ranking) -> Iterator[str]:
 
 def warnings(ranking: Ranking) -> Iterator[str]:
     contest, session, rows = ranking.contest, ranking.contest.session, ranking.rows
+    by = f" by the scorer {contest.scorer}" if contest.scorer in SCORERS else ""
     if absent := sorted({*session.values("arm", "ranked_trials")} - {*contest.arms}):
-        by = f" by the scorer {contest.scorer}" if contest.scorer in SCORERS else ""
         yield f"Left out for having no valid {contest.metric}{by} on one scale: {some(absent)}."
     if counts := of_attempts(rows, "unknown_count"):
-        yield f"Left out, since {contest.metric} is unknown: {counts}."
+        yield f"Left out, since {contest.metric}{by} is unknown: {counts}."
     if any(standing["has_several_scales"] for standing in ranking.standings.values()):
         yield (
             f"Tasks differ in their top {contest.metric}, so those with a higher one weigh more. "
             "--task or --metric success compares like with like."
         )
-    if short := [row["arm"] for row in rows if row["pass_at_k"] is None and row["k"] > 1]:
+    fewest = {arm: standing["fewest_trials"] for arm, standing in ranking.standings.items()}
+    short = [f"{arm} ({n})" for arm, n in sorted(fewest.items()) if n < contest.try_count]
+    if short and contest.try_count > 1:
         yield (
-            f"No pass@{contest.try_count} for arms that have fewer trials of some task: "
-            f"{some(short)}. A smaller --k gives one for all."
+            f"No pass@{contest.try_count} for arms that have fewer passes or fails on some task: "
+            f"{some(short)}. A smaller --k includes them."
         )
     yield from about_costs(ranking)
     yield from about_pairs(ranking)

@@ -17,6 +17,8 @@ from ledger.stats.selection import Filters, Selected, selected
 from queries.literals import literal, one_of, table_of
 from queries.metrics import about
 
+USUAL_TRIES = 5
+
 
 class Options(Filters, total=False):
     """The keyword arguments of `Ledger.rank` and `Ledger.health`."""
@@ -72,7 +74,7 @@ class Contest:
 
 
 def contest(session: Session, k: int | None = None, **options: Unpack[Options]) -> Contest:
-    """Without `k`, it is the most that every arm's trials allow."""
+    """Without `k`, it is the usual number, or as many as every arm's trials allow."""
     given: Row = {**options}
     question = Question(metrics=given.pop("metric", None) or (), **given)
     if k is not None and k < 1:
@@ -99,7 +101,7 @@ def contest(session: Session, k: int | None = None, **options: Unpack[Options]) 
     groups = groups_in(session)
     numbered = [{"arm": a, "group_no": n} for n, group in enumerate(groups, 1) for a in group]
     session = session.replaced("rank_groups", table_of(numbered))
-    k = k or max(1, session.values("min(fewest_trials)", "arm_standings")[0])
+    k = k or max(1, min(USUAL_TRIES, *session.values("fewest_trials", "arm_standings")))
     session = session.replaced("try_rule", f"select {int(k)} as try_count")
     return Contest(session, selection, metric, scorer, k, groups, question.fixed_rounds)
 
