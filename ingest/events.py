@@ -245,7 +245,10 @@ class TaskResult(Result):
 
 
 class CheckResult(Result):
-    """A program checked the work. Its scorer is `check`; with no score, a pass is 1 of 1."""
+    """A program checked the work. Its scorer is `check`; with no score, a pass has full marks.
+
+    A `score` of null beside a `max_score` means that the check measured nothing.
+    """
 
     event_type: Literal["check_result"] = "check_result"
     passed: bool | None = None

@@ -122,8 +122,10 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     scale = given.pop("max_score", None)
     if scale and "score" in said and not said.get("scores") and said.get("max_score") is None:
         said["max_score"] = scale
-    if event_type == "check_result" and lacks_its_score(said) and not said.get("invalid_reason"):
-        said["invalid_reason"] = "no score"
+    if event_type == "check_result":
+        is_bare_verdict = "score" not in said and said.get("passed") is not None
+        if lacks_its_score(said) and not is_bare_verdict and not said.get("invalid_reason"):
+            said["invalid_reason"] = "no score"
     elif event_type == "token_usage":
         said = dict(without_placeholders(said))
     said = given | said

@@ -63,6 +63,6 @@ def test_a_ledger_whose_figures_would_stay_is_not_asked_to_rebuild(old, ledger, 
     for round_id in ("quiz", "suite"):
         old.retract(round_id, reason="only the table is left")
 
-    Ledger(old.path).report()
+    Ledger(old.path).rounds()
 
     assert caplog.text == ""
