@@ -26,7 +26,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from types import ModuleType
 
-READERS_VERSION = 2
+READERS_VERSION = 3
 """Raised whenever a reader gives other rows for the same bytes."""
 
 
@@ -52,8 +52,8 @@ class Format:
     """In a round with such a file, every lane should have a stream or a transcript."""
     is_transcript: bool = False
     """The log of an agent's program. It has `header`, by which `transcripts` knows one."""
-    was_revised: bool = False
-    """An earlier release read its files another way, so `rebuild` may change their figures."""
+    revised_in: int = 0
+    """Before this `READERS_VERSION` its files were read another way, so `rebuild` may matter."""
     is_correction: bool = False
     """The ledger's own commands write it, and it is no file of the round."""
     logs: Mapping[str, int] = field(default_factory=dict)
@@ -76,18 +76,16 @@ FORMATS = {
     each.name: each
     for each in (
         Format("archive"),
-        Format("native", was_revised=True, has_event_ids=True),
-        Format("nixbench", was_revised=True, has_folders=True, names_its_lanes=True),
-        Format("harbor", was_revised=True, has_folders=True, logs={"harbor": 3}),
-        Format("atif", was_revised=True, logs={"atif": 4}),
-        Format("inspect", was_revised=True, names_its_lanes=True, logs={"inspect": 1}),
+        Format("native", revised_in=2, has_event_ids=True),
+        Format("nixbench", revised_in=2, has_folders=True, names_its_lanes=True),
+        Format("harbor", revised_in=2, has_folders=True, logs={"harbor": 3}),
+        Format("atif", revised_in=2, logs={"atif": 4}),
+        Format("inspect", revised_in=3, names_its_lanes=True, logs={"inspect": 1}),
         Format("transcripts"),
-        Format(
-            "claude_code", was_revised=True, is_transcript=True, logs=CLAUDE_LOGS, shares_ids=True
-        ),
-        Format("codex", was_revised=True, is_transcript=True, logs=CODEX_LOGS),
+        Format("claude_code", revised_in=2, is_transcript=True, logs=CLAUDE_LOGS, shares_ids=True),
+        Format("codex", revised_in=2, is_transcript=True, logs=CODEX_LOGS),
         Format("protocol_document", "protocol.documents", expects_streams=True),
-        Format("table", was_revised=True, names_its_lanes=True, may_shrink=True, may_coincide=True),
+        Format("table", revised_in=3, names_its_lanes=True, may_shrink=True, may_coincide=True),
         Format("protocol_stream", "protocol.streams", is_lane_stream=True, expects_streams=True),
         Format("kept"),
         Format("correction", is_correction=True),

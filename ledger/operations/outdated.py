@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Mapping
 from itertools import takewhile
 
 from ingest.formats import FORMATS, READERS_VERSION
@@ -13,7 +14,7 @@ from ledger.reports.page import plural
 from ledger.reports.text import visible
 from ledger.store import log
 from ledger.store.snapshot import Snapshot
-from queries.literals import one_of
+from queries.literals import literal, one_of
 
 TRIAL_BYTES = 4 << 20
 """Up to this much is read again to find out. More would hold up every command."""
@@ -27,6 +28,9 @@ FIGURES = """
     from arm_usage
     union all
     select round_id, flag, lane_id, task_id, null, null, null, null, null from evidence_flags
+    union all
+    select round_id, family, null, task_id, null, null, null, null, null
+    from tasks where family is not null
 """
 
 
@@ -37,14 +41,16 @@ def warn(snapshot: Snapshot) -> None:
 
 
 def notice(snapshot: Snapshot) -> str | None:
-    if not (commit_no := last_outdated_commit(snapshot)):
+    if not (outdated := outdated_commits(snapshot)):
         return None
     session = Session(DuckEngine(snapshot, snapshot.last))
-    revised = one_of("reader", [name for name, each in FORMATS.items() if each.was_revised])
+    revised = " or ".join(
+        f"(reader = {literal(name)} and commit_no <= {last_before(each.revised_in, outdated)})"
+        for name, each in FORMATS.items()
+    )
     rounds = session.values(
         "round_id",
-        f"current_sources inner join (select seq from sources where {revised}) using (seq) "
-        f"where commit_no <= {commit_no}",
+        f"current_sources inner join (select seq from sources where {revised}) using (seq)",
     )
     if not rounds:
         return None
@@ -60,12 +66,18 @@ def notice(snapshot: Snapshot) -> str | None:
     )
 
 
-def last_outdated_commit(snapshot: Snapshot) -> int:
-    """Earlier releases wrote the first commits, so a new ledger costs one look at its log."""
+def outdated_commits(snapshot: Snapshot) -> dict[int, int]:
+    """The version of the readers of each. They come first, so a new ledger costs one look."""
     records = (log.read(snapshot.location, v).ours for v in range(1, snapshot.last.version + 1))
     appends = (each for each in records if each.get("action") == "append")
     outdated = takewhile(lambda each: each.get("readers", 0) < READERS_VERSION, appends)
-    return max((each["commit_no"] for each in outdated), default=0)
+    return {each["commit_no"]: each.get("readers", 0) for each in outdated}
+
+
+def last_before(version: int, commits: Mapping[int, int]) -> int:
+    return max(
+        (commit_no for commit_no, readers in commits.items() if readers < version), default=0
+    )
 
 
 def changed_rounds(session: Session, rounds: list[str]) -> list[str] | None:

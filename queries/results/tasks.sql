@@ -1,6 +1,7 @@
 -- Which tasks does a round have?
 -- One row per (round_id, task_id).
 -- Public.
+-- Of several definitions of a task, each column is from the latest that states it.
 -- payload_digest: changes when the task does; null if the round does not say.
 -- fixture_commit: the commit of its repository, from the lock if there is one.
 -- family: shared by tasks that tend to pass or fail together.
@@ -17,24 +18,47 @@ with best as (
     group by round_id, task_id
 ),
 
-described as (
-    select current_facts.round_id, current_facts.task_id, current_facts.repo_id, current_facts.body
+statements as (
+    select
+        current_facts.seq,
+        current_facts.round_id,
+        current_facts.task_id,
+        current_facts.repo_id,
+        current_facts.body
     from current_facts
-    inner join best using (seq)
+    left join best on current_facts.seq = best.seq
+    where current_facts.kind = 'task_defined' or best.seq is not null
+),
+
+-- arg_max passes over nulls.
+described as (
+    select
+        round_id,
+        task_id,
+        arg_max(repo_id, seq) as repo_id,
+        arg_max(body ->> 'mode', seq) as task_mode,
+        arg_max(body ->> 'category', seq) as category,
+        arg_max(body ->> 'difficulty', seq) as difficulty,
+        arg_max(body ->> 'requires_code_change', seq) as requires_code_change,
+        arg_max(body ->> 'is_real_build', seq) as is_real_build,
+        arg_max(body ->> 'payload_digest', seq) as payload_digest,
+        arg_max(body ->> 'family', seq) as task_family
+    from statements
+    group by round_id, task_id
 )
 
 select
     described.round_id,
     described.task_id,
     described.repo_id,
-    described.body ->> 'mode' as task_mode,
-    described.body ->> 'category' as category,
-    described.body ->> 'difficulty' as difficulty,
-    cast(described.body ->> 'requires_code_change' as boolean) as requires_code_change,
-    coalesce(cast(described.body ->> 'is_real_build' as boolean), false) as is_real_build,
-    described.body ->> 'payload_digest' as payload_digest,
+    described.task_mode,
+    described.category,
+    described.difficulty,
+    cast(described.requires_code_change as boolean) as requires_code_change,
+    coalesce(cast(described.is_real_build as boolean), false) as is_real_build,
+    described.payload_digest,
     pinned_fixtures.fixture_commit,
-    described.body ->> 'family' as family
+    described.task_family as family  -- noqa: RF04
 from described
 left join pinned_fixtures using (round_id, repo_id)
 left join blind_aliases

@@ -2,10 +2,12 @@
 
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from ledger import Ledger
+from ledger.operations import outdated
 from tests.ledgers.harnesses import INGESTS, write_inputs
 
 LEDGERS = Path(__file__).parent.parent / "ledgers"
@@ -66,3 +68,40 @@ def test_a_ledger_whose_figures_would_stay_is_not_asked_to_rebuild(old, ledger, 
     Ledger(old.path).report()
 
     assert caplog.text == ""
+
+
+def ingest_before_families(ledger, path):
+    with (
+        patch("ledger.store.writer.READERS_VERSION", 2),
+        patch("ingest.formats.table.groups.GROUPS", {}),
+    ):
+        ledger.ingest(path)
+
+
+@pytest.mark.parametrize(("header", "is_told"), [("family", True), ("notes", False)])
+def test_a_ledger_is_told_if_rebuild_would_give_it_families(
+    ledger, tmp_path, caplog, header, is_told
+):
+    (table := tmp_path / "results.csv").write_text(f"arm,task,passed,{header}\na,t,1,x\na,u,0,y\n")
+    ingest_before_families(ledger, table)
+
+    assert Ledger(ledger.path).sql("select count(family) from tasks").rows() == [(0,)]
+
+    assert ("changes the figures of 1 round (results)" in caplog.text) == is_told
+    assert ledger.ingest(table).appended == 0
+    ledger.rebuild(tmp_path / "new")
+    assert Ledger(tmp_path / "new").sql("select count(family) from tasks").item() == 2 * is_told
+
+
+def test_a_large_ledger_is_told_only_of_formats_revised_since_it_was_written(
+    ledger, tmp_path, caplog, monkeypatch
+):
+    monkeypatch.setattr(outdated, "TRIAL_BYTES", 0)
+    write_inputs(tmp_path / "inputs")
+    ingest_before_families(ledger, tmp_path / "inputs")
+
+    Ledger(ledger.path).sql(SCORES)
+
+    assert "may change the figures" in caplog.text
+    assert "quiz" in caplog.text
+    assert "suite" not in caplog.text

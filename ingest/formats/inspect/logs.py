@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ingest import files
+from ingest.formats.inspect import clusters
 from ingest.formats.inspect.archives import masked
 from ingest.formats.inspect.arms import LIMITS, arm_label
 from ingest.formats.inspect.contents import (
@@ -50,9 +51,11 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
         **given.scoring(),
     }
     changes, marks, retried_count = [], [], 0
+    cluster_keys, in_clusters = clusters.all_keys(header), []
     for sample in samples:
         changes.append(last_change(sample))
         marks.append(marks_of(sample))
+        in_clusters.append(clusters.of_sample(sample, cluster_keys))
         retried_count += bool(sample.get("error_retries") and sample.get("model_usage"))
     scoring = Scoring.of(header, marks, labels)
     return [
@@ -67,7 +70,11 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
             run=Run(place, {"arm": own_arm, "lane_id": f"{own_arm}-{log_id[:8]}"}),
             edition=edition_of(header, changes),
             totals=totals_of(str(path), scoring),
-            notes=[*scoring.notes(), *notes_on(header, len(marks), retried_count)],
+            notes=[
+                *scoring.notes(),
+                *clusters.notes(clusters.keys_for(header, scoring.choice), in_clusters),
+                *notes_on(header, len(marks), retried_count),
+            ],
         )
     ]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from ingest import events
 from ingest.configurations import is_labelled
 from ingest.fields import Event
-from ingest.formats.inspect import activity, arms, samples
+from ingest.formats.inspect import activity, arms, clusters, samples
 from ingest.formats.inspect.contents import Json, edition_of, last_change, opened
 from ingest.formats.inspect.scores import Marks, Scoring, as_score, is_unreadable, marks_of
 from ingest.logged import CallSeen, UsageSeen
@@ -30,12 +31,13 @@ class Attempt:
     reasons: Json
     changed: str
     traits: Json
+    clusters: dict[str, str]
     identity: Json
     calls: list[Json]
     usage: list[Json]
 
     @classmethod
-    def of(cls, sample: Json) -> Attempt:
+    def of(cls, sample: Json, cluster_keys: list[str]) -> Attempt:
         scores, stated = object_at(sample, "scores"), object_at(sample, "metadata")
         return cls(
             {key: sample[key] for key in KEPT if key in sample},
@@ -43,6 +45,7 @@ class Attempt:
             {scorer: object_at(score).get("reason") for scorer, score in scores.items()},
             last_change(sample),
             {key: as_text(stated.get(key)) for key in ("category", "difficulty")},
+            clusters.of_sample(sample, cluster_keys),
             {"task_digest": samples.task_digest(sample), "ending": samples.ending_of(sample)},
             list(activity.calls(sample)),
             activity.usage(sample),
@@ -51,7 +54,8 @@ class Attempt:
 
 def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     header, found = opened(content)
-    attempts, labels = list(map(Attempt.of, found)), piece.labels
+    cluster_keys, labels = clusters.all_keys(header), piece.labels
+    attempts = [Attempt.of(sample, cluster_keys) for sample in found]
     scoring = Scoring.of(header, [attempt.marks for attempt in attempts], labels)
     yield 1, Document(edition=edition_of(header, [attempt.changed for attempt in attempts]))
     yield from leniently(events.RoundOpened, 1, "the log", design=labels["design"])
@@ -64,7 +68,7 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     absent = list(samples.missing(header, {samples.slot_of(each.sample) for each in attempts}))
     everything = [*(attempt.sample for attempt in attempts), *absent]
     yield from lanes(header, labels, [lane_of(each, header, labels) for each in everything])
-    tasks = {as_text(each.sample.get("id")): each.traits for each in reversed(attempts)}
+    tasks = traits_of_tasks(attempts, clusters.keys_for(header, scoring.choice))
     for task_id in dict.fromkeys(as_text(each.get("id")) for each in everything):
         traits = tasks.get(task_id, {})
         yield from leniently(events.TaskDefined, 1, f"sample {task_id}", task_id=task_id, **traits)
@@ -88,6 +92,16 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
             yield from tell(sample, UsageSeen, log_format="inspect", event_id=event_id, **spent)
     for sample in absent:
         yield from tell(sample, events.CheckResult, invalid_reason="the sample is not in the log")
+
+
+def traits_of_tasks(attempts: list[Attempt], cluster_keys: list[str]) -> dict[str | None, Json]:
+    """Each from the first attempt that states it: a solver may add it, and fail before it does."""
+    tasks: dict[str | None, Json] = defaultdict(dict)
+    for attempt in reversed(attempts):
+        family = attempt.clusters.get(cluster_keys[0]) if cluster_keys else None
+        stated = attempt.traits | {"family": family}
+        tasks[as_text(attempt.sample.get("id"))] |= {k: v for k, v in stated.items() if v}
+    return tasks
 
 
 def lane_of(sample: Json, header: Json, labels: Mapping[str, Any]) -> str:

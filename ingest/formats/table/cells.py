@@ -26,6 +26,7 @@ PLAIN = re.compile(r"[+-]?(\d++[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'\s])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 FRACTION = re.compile(r"([\d.,]++) ?(?:/|of|out of) ?([\d.,]++)")
+WHOLE = re.compile(r"(\d+)[.,]0")  # A data frame writes 1 as 1.0.
 LARGEST = 1e15
 
 

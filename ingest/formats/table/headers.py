@@ -48,6 +48,13 @@ COUNTS = {
 HEADERS = {field: names.split() for field, names in (MAIN | CACHE | COUNTS).items()}
 """Each field, and the headers that stand for it, best first."""
 
+GROUPS = {
+    "family": ["task_family", "family", "cluster"],
+    "repo": ["repo", "repo_id", "repository"],
+    "mode": ["task_mode", "mode"],
+}
+"""These stand apart: they have no say in whether a file is results, or in which attempts it has."""
+
 INDEX = re.compile(r"|#|index\d*|idx|row(no|nr|num|number|id)?|unnamed:\d+|(index)?level\d+")
 HEADER_WITHIN_ROWS = 30
 

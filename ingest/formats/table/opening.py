@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ingest import files
 from ingest.formats.table.cells import Grid, closed_rows, text_of
-from ingest.formats.table.headers import MAIN, folded, locate, names_of, recognise
+from ingest.formats.table.headers import GROUPS, MAIN, folded, locate, names_of, recognise
 from ingest.source import Given, Skipped, UnusableError
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
@@ -26,7 +26,8 @@ class Sheet(NamedTuple):
 
 def sheet_at(path: Path, given: Given) -> Sheet | Skipped | None:
     suffix = Path(files.plain_name(path)).suffix.lower()
-    chosen = [*given.columns.values(), *filter(None, [given.score])]
+    chosen = [name for field, name in given.columns.items() if field not in GROUPS]
+    chosen += filter(None, [given.score])
     if suffix in WORKBOOKS:
         return Skipped(str(path), 'is a workbook; save its sheet of results as "CSV UTF-8"')
     if suffix in (".parquet", ".pq"):

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from ingest import events
 from ingest.fields import Event
-from ingest.formats.table.cells import BLANKS, FRACTION, TRUTHS, number, truth
+from ingest.formats.table.cells import BLANKS, FRACTION, TRUTHS, WHOLE, number, truth
 from ingest.formats.table.headers import CACHE, listed
 from ingest.formats.table.tokens import spending
 from ingest.records import AttemptSeen
@@ -20,7 +19,6 @@ from ingest.validation import Problem, Reading, leniently, shown
 VERDICT = ("passed", "score", "max_score")
 FIGURES = {*VERDICT, "seconds", "input_tokens", *CACHE, "output_tokens", "cost"}
 NO_ERROR = BLANKS | {"false", "no", "0", "0.0", "0,0"}
-WHOLE = re.compile(r"(\d+)[.,]0")  # A data frame writes 1 as 1.0.
 STATES = {True: "success", False: "failed", None: None}
 OPINIONS: dict[str, type[Event]] = {"judge": events.Adjudication, "self": events.TaskResult}
 
@@ -43,7 +41,9 @@ class RowReader:
     first_lines: dict[tuple[str, ...], int] = field(default_factory=dict)
     seen: set[tuple[str, ...]] = field(default_factory=set)
 
-    def read(self, line_no: int, said: dict[str, str], key: str) -> Iterator[Reading]:
+    def read(
+        self, line_no: int, said: dict[str, str], key: str, groups: Mapping[str, str]
+    ) -> Iterator[Reading]:
         _, lane, task, scorer = stated(said)
         if first := self.first_lines.get((lane, task, scorer)):
             raise UnusableError(
@@ -61,8 +61,10 @@ class RowReader:
             model = said.get("model")
             yield from event(events.LaneAssigned, lane_id=lane, arm=said["arm"], model=model)
         about = {name: said[name] for name in ("category", "difficulty") if name in said}
-        if about and self._is_first("task", task):
-            yield from event(events.TaskDefined, task_id=task, **about)
+        if unsaid := {
+            f: v for f, v in (*about.items(), *groups.items()) if self._is_first(f, task)
+        }:
+            yield from event(events.TaskDefined, task_id=task, **unsaid)
 
         values, faults = self._values(said)
         yield from ((line_no, Problem(f"the row {fault}")) for fault in faults.values())

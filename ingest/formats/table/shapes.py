@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from ingest.formats.table import counts
@@ -70,10 +70,11 @@ class Shape:
                 "counts passes without saying in which lane each was; leave out --design lanes"
             )
 
-    def notes(self) -> Iterator[str]:
+    def notes(self, grouping: Collection[int]) -> Iterator[str]:
+        """`grouping` is the columns that put its tasks in groups."""
         table = self.table
         if self.wide:
-            yield from self.wide.notes()
+            yield from self.wide.notes(grouping)
             if self.has("passes"):
                 yield "had cells such as 3/4 read as passes of trials. For points, give --max-score"
         else:

@@ -11,7 +11,8 @@ from ingest import events, files
 from ingest.formats.table import opening
 from ingest.formats.table.cells import Grid, decimal_mark
 from ingest.formats.table.counts import with_counts
-from ingest.formats.table.headers import CACHE, HEADERS, MAIN, recognise
+from ingest.formats.table.groups import Groups
+from ingest.formats.table.headers import CACHE, GROUPS, HEADERS, MAIN, recognise
 from ingest.formats.table.identity import Keys
 from ingest.formats.table.layout import FLAGS, Table
 from ingest.formats.table.rows import RowReader, stated
@@ -35,7 +36,9 @@ def find(path: Path, head: bytes, given: Given) -> list[Found] | None:
             raise
         return [Skipped(str(path), str(error))]
     shape.check(given)
-    name, notes = Path(files.plain_name(path)), list(shape.notes())
+    if (groups := Groups.of(shape)).faults:
+        raise UnusableError(groups.faults[0])
+    name, notes = Path(files.plain_name(path)), [*shape.notes(groups.columns), *groups.notes]
     only = min(shape.table.column("round"), default=name.stem)
     return [
         Source(
@@ -84,10 +87,11 @@ def choices(given: Given) -> dict[str, Any]:
     labels: dict[str, Any] = given.labels() | given.scoring()
     overruled = FLAGS | {"score": "score_name"}
     labels |= {f"{field}_column": None for field, key in overruled.items() if key in labels}
+    fields = [*HEADERS, *GROUPS]
     for field, header in given.columns.items():
-        if field not in HEADERS:
-            hint = suggestion(field, HEADERS)
-            raise UnusableError(f"--column has no field {field}{hint}; use {', '.join(HEADERS)}")
+        if field not in fields:
+            hint = suggestion(field, fields)
+            raise UnusableError(f"--column has no field {field}{hint}; use {', '.join(fields)}")
         labels[f"{field}_column"] = header
     return labels | ({"design": given.design} if given.design else {})
 
@@ -98,8 +102,9 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     if lack := shape.lack():  # The flags of an earlier revision may not fit this one.
         raise UnusableError(lack)
     reader = RowReader(labels, shape.caching().is_apart, shape.has("score"))
-    keys = Keys(shape)
+    keys, groups = Keys(shape), Groups.of(shape)
     yield 1, Document()
+    yield from ((1, Problem(f"the table {fault}")) for fault in groups.faults)
     design = labels.get("design", "independent")
     yield from leniently(events.RoundOpened, 1, "the table", design=design)
     for record in shape.records():
@@ -108,6 +113,7 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
         try:
             if record.fault:
                 raise UnusableError(record.fault)
-            yield from reader.read(record.line_no, record.said, keys.of(record))
+            key, its_groups = keys.of(record), groups.of_record(record)
+            yield from reader.read(record.line_no, record.said, key, its_groups)
         except UnusableError as error:
             yield record.line_no, Problem(f"the row {error}")

@@ -21,7 +21,7 @@ from ingest.formats.table.extras import (
     is_summary,
     summary_lines,
 )
-from ingest.formats.table.headers import listed, position
+from ingest.formats.table.headers import GROUPS, folded, listed, position
 from ingest.formats.table.layout import Record, Table
 from ingest.source import UnusableError
 
@@ -91,13 +91,14 @@ class Wide:
                     own = {self.field: header[at], self.holds: cells[at], "under": header[at]}
                     yield Record(line_no, shared | own, None, parts[at])
 
-    def notes(self) -> Iterator[str]:
+    def notes(self, grouping: Collection[int]) -> Iterator[str]:
         header, field = self.table.grid.header, self.field
         yield (
             f"was read as a column for each {field}: {listed(header[at] for at in self.columns)}. "
             f"--column {field}=HEADER,HEADER picks others"
         )
         used = {*self.columns, *(at for f, at in self.table.positions.items() if f in self.kept)}
+        used.update(grouping)
         if unread := listed(name for at, name in enumerate(header) if at not in used):
             yield f"has columns that are taken for no {field} and enter no figure: {unread}"
         if lines := listed(map(str, sorted(self.summaries))):
@@ -118,8 +119,19 @@ def candidates(
     for at, name in enumerate(table.grid.header):
         is_other = is_fact(name) and not (field == "task" and are_verdicts(values[at]))
         is_taken = at in table.positions.values() or is_about_rows(name)
+        is_taken = is_taken or (field != "task" and is_grouping(table, name, values[at]))
         if not (is_other or is_taken or name in margins or is_summary(name, values[at])):
             yield at
+
+
+def is_grouping(table: Table, header: str, cells: Collection[str]) -> bool:
+    """Families may be numbered, but an arm may be called `cluster`. Results stay results."""
+    chosen = (table.labels.get(f"{group}_column") for group in GROUPS)
+    if folded(header) in map(folded, filter(None, chosen)):
+        return True
+    is_usual = any(folded(header) in map(folded, names) for names in GROUPS.values())
+    figures = list(filter(is_figure, cells))
+    return is_usual and not table.across and not are_results(figures, table, "arm")
 
 
 def holds_results(body: list[list[str]], at: int) -> bool:

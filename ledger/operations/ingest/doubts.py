@@ -1,4 +1,4 @@
-"""Name what an ingest has made ambiguous: arms, scales and exclusions that may mislead."""
+"""Name what an ingest has made ambiguous: arms, scales, families and exclusions."""
 
 from __future__ import annotations
 
@@ -84,6 +84,30 @@ def mixed_scales(changes: Changes) -> Iterator[str]:
                 f"Round {round_id} has a task that is scored out of {shown(low)} and out of "
                 f"{shown(high)}. If that is one scale, ingest all of its runs with --max-score."
             )
+
+
+def mixed_families(changes: Changes) -> Iterator[str]:
+    """A file can look sound alone, and still have grouped its tasks by something else."""
+    rows = changes.after.tuples("""
+        with stated as (
+            select round_id, task_id, source_path, seq, body ->> 'family' as family
+            from current_facts where kind = 'task_defined' and (body ->> 'family') is not null
+        )
+        select round_id, task_id, list(source_path), min(family), max(family), arg_max(family, seq)
+        from stated group by round_id, task_id having min(family) <> max(family)
+        order by round_id, task_id
+    """)
+    examples = defaultdict(list)
+    for round_id, task_id, paths, one, other, latest in rows:
+        if any((round_id, path) in changes.stored for path in paths):
+            earlier = one if other == latest else other
+            examples[round_id].append(f"{task_id} was in {earlier} and is now in {latest}")
+    for round_id, found in examples.items():
+        yield (
+            f"Round {round_id} has several families for {plural(len(found), 'task')}, and the "
+            f"latest counts: {found[0]}. If a table's column is no family of tasks, ingest it "
+            "again with --column family= and no header."
+        )
 
 
 def lone_regrades(changes: Changes) -> Iterator[str]:

@@ -20,6 +20,7 @@ DOUBTS = (
     doubts.shared_lanes,
     doubts.lifted_exclusions,
     doubts.mixed_scales,
+    doubts.mixed_families,
     doubts.lone_regrades,
 )
 
