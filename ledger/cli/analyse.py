@@ -103,7 +103,9 @@ def rank(
     ledger: OnEngine,
     k: Annotated[
         int | None,
-        Option("--k", metavar="N", help="The tries of pass@k; else 5, or as many as all arms have."),
+        Option(
+            "--k", metavar="N", help="The tries of pass@k; else 5, or as many as all arms have."
+        ),
     ] = None,
     pairs: Annotated[
         bool, Option("--pairs", help="Show the interval of each two arms instead.")

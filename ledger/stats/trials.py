@@ -70,7 +70,7 @@ def with_new_draw(row: Row, variance: float, dof: float, looks: int, alpha: floa
     these = on_these_tasks(row, row["task_count"] - 1, looks, alpha)
     if these.why_no_interval == "no variation":
         return one_look(row["difference"], variance, dof, alpha)
-    return widened(these, max(0, variance - row["these_task_variance"]), dof + 1, alpha)
+    return widened(these, max(0, variance - row["these_task_variance"]), dof + 1, alpha / 2)
 
 
 def after_looks(
