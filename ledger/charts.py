@@ -15,7 +15,7 @@ from ledger.reports.text import visible
 if TYPE_CHECKING:
     import polars as pl
 
-__all__ = ["by_arm", "forest", "running", "styled", "svg"]
+__all__ = ["by_arm", "forest", "frontier", "ranking", "running", "styled", "svg"]
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 
@@ -86,6 +86,42 @@ def by_arm(frame: pl.DataFrame, value: str, title: str, *, width: int = WIDTH) -
     )
 
 
+def ranking(frame: pl.DataFrame, *, width: int = WIDTH) -> Chart:
+    """Each arm's mean and its own interval, for one group of `rank`."""
+    rows = frame.select("arm", "mean", "ci_low", "ci_high")
+    if top := frame["max_value"][0]:
+        rows = rows.with_columns(
+            rows[end].cast(float).clip(0, top) for end in ("ci_low", "ci_high")
+        )
+    base = alt.Chart(values_of(rows)).encode(y=alt.Y("arm:N", sort=None, title=None))
+    means = alt.X("mean:Q", scale=alt.Scale(zero=False), axis=mean_axis(frame))
+    layers = [
+        base.mark_circle(color=PALETTE[0], size=70, opacity=1).encode(x=means),
+        base.mark_rule(color=PALETTE[0], strokeWidth=2).encode(x="ci_low:Q", x2="ci_high:Q"),
+    ]
+    height = alt.Step(20 if len(rows) > 5 else 30)
+    return styled(alt.LayerChart(layer=layers, width=width, height=height))
+
+
+def frontier(frame: pl.DataFrame, *, width: int = WIDTH) -> Chart:
+    """Each arm's mean against its cost, for one group of `rank`. A line joins the frontier."""
+    rows = frame.select("arm", "mean", "mean_cost", "is_on_frontier").drop_nulls("mean_cost")
+    is_all_paid = bool((rows["mean_cost"] > 0).all())
+    costs = alt.Scale(type="log" if is_all_paid else "linear", nice=False, padding=24)
+    base = alt.Chart(values_of(rows)).encode(
+        x=alt.X("mean_cost:Q", title="mean cost of an attempt (USD)", scale=costs),
+        y=alt.Y("mean:Q", scale=alt.Scale(zero=False, padding=16), axis=mean_axis(frame)),
+    )
+    best, rest = (base.transform_filter(f"{no}datum.is_on_frontier") for no in ("", "!"))
+    layers = [
+        best.mark_line(color=PALETTE[0], strokeWidth=1),
+        best.mark_circle(color=PALETTE[0], size=80, opacity=1),
+        rest.mark_point(color=MUTED, size=60),
+        base.mark_text(color=INK, dy=-11, limit=140).encode(text="arm:N"),
+    ]
+    return styled(alt.LayerChart(layer=layers, width=width, height=260))
+
+
 def styled(chart: Chart) -> Chart:
     """Give a chart of your own the look of these."""
     return cast(
@@ -128,6 +164,14 @@ def zero() -> alt.Chart:
 def difference_title(frame: pl.DataFrame) -> str:
     first = frame.row(0, named=True)
     return visible(f"{first['metric']}, difference from {first['baseline']}")
+
+
+def mean_axis(frame: pl.DataFrame) -> alt.Axis:
+    first = frame.row(0, named=True)
+    title, top = visible(f"mean {first['metric']}"), first["max_value"]
+    if top == 1:
+        return alt.Axis(title=title, format="~%")
+    return alt.Axis(title=f"{title}, out of {top:g}" if top else title)
 
 
 def values_of(frame: pl.DataFrame) -> dict[str, object]:

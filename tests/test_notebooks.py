@@ -13,7 +13,7 @@ from tests.events import assigned, checked, record, reported
 
 FOLDER = bundled("notebooks")
 NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
-RESET = "import logging; logging.getLogger('roundledger').setLevel(logging.NOTSET)\n%reset -f"
+RESET = "%reset -f"
 
 SPARSE = {
     "only checks": (
@@ -34,10 +34,10 @@ SPARSE = {
 }
 
 
-def run_all():
-    """One kernel, emptied between notebooks, spares four slow starts. Returns the outputs."""
+def run_all(paths=NOTEBOOKS):
+    """One kernel, emptied between notebooks, spares slow starts. Returns the outputs."""
     cells = []
-    for path in NOTEBOOKS:
+    for path in paths:
         cells += [nbformat.v4.new_code_cell(RESET)]
         cells += [nbformat.v4.new_code_cell(cell.source) for cell in code_cells(path)]
     notebook = nbformat.v4.new_notebook(cells=cells)
@@ -65,6 +65,24 @@ def test_with_no_ledger_the_notebooks_say_what_their_saved_outputs_say():
 
     assert printed(outputs) == printed(saved)
     assert pictures(outputs) == pictures(saved)
+
+
+@pytest.mark.slow
+def test_a_notebook_that_is_run_again_keeps_its_caveats():
+    once = printed(output for cell in code_cells(NOTEBOOKS[1]) for output in cell.outputs)
+
+    assert "Left out 1 round" in once
+    assert printed(run_all([NOTEBOOKS[1]] * 2)) == f"{once} {once}"
+
+
+def test_two_notebooks_give_one_verdict_on_false_starts():
+    across, behaviour = (
+        [output for cell in code_cells(path) for output in cell.outputs] for path in NOTEBOOKS[1:3]
+    )
+
+    tables = "".join(output.get("data", {}).get("text/plain", "") for output in across)
+    assert re.search(r"false_starts .* -0.52 .* 0.06 .* not_resolved", tables)
+    assert re.search(r"Not resolved [^:]* false_starts: -0.227 .-0.5", printed(behaviour))
 
 
 @pytest.mark.slow
@@ -119,7 +137,7 @@ def test_lab_keeps_edited_notebooks_and_passes_an_absolute_path(launch, ledger, 
 
     assert json.loads(done.stdout) == [str(edited.parent), ledger.path, ["--no-browser"]]
     assert edited.read_text() == "edited"
-    assert len(list(edited.parent.glob("*.ipynb"))) == 5
+    assert len(list(edited.parent.glob("*.ipynb"))) == 6
     assert (edited.parent / "workbench.py").exists()
 
 
