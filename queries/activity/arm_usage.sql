@@ -5,25 +5,21 @@
 -- lane_count: the lanes for which any of that is known.
 -- is_lower_bound: so says `token_usage`, or a figure is unknown for some of the arm's attempts.
 -- is_estimated: some or all of the cost comes from `roundledger prices`.
+-- unknown_input_count, unknown_output_count, unknown_cost_count: attempts that lack that figure.
 create or replace view arm_usage as
 with repeats as (
     select round_id, lane_id, task_id from scored_attempts
     qualify place_no > min(place_no) over (partition by attempt_key, arm)
 ),
 
-unmetered as (
-    select tried.round_id, tried.lane_id, tried.task_id
-    from (
-        select round_id, lane_id, task_id from scored_attempts
-        union
-        select round_id, lane_id, task_id from logged_runs
-    ) as tried
-    left join token_usage as metered
-        on
-            tried.round_id = metered.round_id
-            and tried.lane_id = metered.lane_id
-            and coalesce(tried.task_id = metered.task_id, true)
-    where metered.lane_id is null
+gaps as (
+    select
+        round_id, arm,
+        count(*) filter (where not has_input) as unknown_input_count,
+        count(*) filter (where not has_output) as unknown_output_count,
+        count(*) filter (where not has_cost) as unknown_cost_count
+    from known_usage
+    group by round_id, arm
 ),
 
 spent as (
@@ -48,7 +44,7 @@ spent as (
         round_id, lane_id, task_id, 'nothing' as part, null as call_count,
         null as failed_call_count, null as input_tokens, null as output_tokens, null as cost_usd,
         false as is_estimated, false as is_lower_bound
-    from unmetered
+    from unmetered_runs
 )
 
 select
@@ -64,10 +60,14 @@ select
     or count(spent.input_tokens) not in (0, count(*) filter (where spent.part <> 'calls'))
     or count(spent.cost_usd) not in (0, count(*) filter (where spent.part <> 'calls'))
         as is_lower_bound,
-    bool_or(spent.is_estimated) as is_estimated
+    bool_or(spent.is_estimated) as is_estimated,
+    coalesce(max(gaps.unknown_input_count), 0) as unknown_input_count,
+    coalesce(max(gaps.unknown_output_count), 0) as unknown_output_count,
+    coalesce(max(gaps.unknown_cost_count), 0) as unknown_cost_count
 from spent
 left join lanes using (round_id, lane_id)
 left join repeats using (round_id, lane_id, task_id)
+left join gaps on spent.round_id = gaps.round_id and lanes.arm is not distinct from gaps.arm
 where repeats.lane_id is null
 group by spent.round_id, lanes.arm
 having bool_or(spent.part <> 'nothing');

@@ -14,7 +14,7 @@ select
     count(*) as task_count,
     bool_and(is_valid) and count(*) = max(max(task_no)) over arm_trials as is_whole,
     cast(count(*) filter (where is_success) as double) as passed_tasks,
-    sum(score) / sum(max_score) as score_rate,
+    case when not bool_or(lacks_scale) then sum(score) / sum(max_score) end as score_rate,
     case when count(agent_seconds) = count(*) then sum(agent_seconds) end as seconds
 from numbered
 group by round_id, arm, is_real_build, lane_id

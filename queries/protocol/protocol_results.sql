@@ -1,7 +1,8 @@
 -- Which results do the protocol's lane figures rest on?
 -- One row per (round_id, lane_id, task_id).
 -- The lane's own, invalidated ones included, less what an operator excluded. A lane that scored
--- nothing itself is counted by its checks, less those that measured nothing.
+-- nothing itself is counted by its checks, less those that measured nothing, unless the rule for
+-- errors makes failures of them.
 create or replace view protocol_results as
 with own as (
     select
@@ -9,15 +10,20 @@ with own as (
         max(scorer) over (partition by round_id, lane_id) as lane_scorer
     from latest_results
     where scorer <> 'judge'
+),
+
+failed as (
+    select round_id, lane_id, task_id, scorer, final_state, score, max_score from ruled_outcomes
+    where is_failed_by_rule
 )
 
 select
     own.round_id,
     own.lane_id,
     own.task_id,
-    own.final_state,
-    coalesce(own.score, 0) as score,
-    own.max_score,
+    coalesce(failed.final_state, own.final_state) as final_state,
+    coalesce(failed.score, own.score, 0) as score,
+    coalesce(failed.max_score, own.max_score) as max_score,
     coalesce(said.task_mode, tasks.task_mode) as task_mode,
     coalesce(said.requires_code_change, tasks.requires_code_change, false)
         as requires_code_change,
@@ -35,7 +41,13 @@ select
 from own
 left join agent_accounts as said using (seq)
 left join tasks using (round_id, task_id)
+left join failed
+    on
+        own.round_id = failed.round_id
+        and own.lane_id = failed.lane_id
+        and own.task_id = failed.task_id
+        and own.scorer = failed.scorer
 where
     own.scorer = own.lane_scorer
     and own.operator_reason is null
-    and (own.scorer = 'self' or own.stated_reason is null);
+    and (own.scorer = 'self' or own.stated_reason is null or failed.scorer is not null);

@@ -2,11 +2,13 @@
 -- One row per (round_id, arm, scorer).
 -- Public.
 -- An attempt that stands in several of the arm's lanes counts once.
--- error_count: those of excluded_count where the check or the infrastructure broke.
+-- error_count: those of excluded_count where the check or the infrastructure broke. In a
+-- report with `--errors fail` they are part of valid_count instead.
 -- mean_score: over valid outcomes; null if they are on different scales.
 -- max_score: the mean of their maxima, which differ only where tasks carry different weights.
 -- success_rate: success_count / decided_count, the valid outcomes that have a state.
 -- is_strongest: the best evidence that the arm has in this round: check, then judge, then self.
+-- unknown_score_count: valid outcomes that have no score, and so are not in mean_score.
 create or replace view arm_scores as
 with mixed as (
     select round_id, arm, scorer, task_id from counted_outcomes
@@ -34,7 +36,8 @@ summed as (
         avg(score) filter (where is_valid) as mean_score,
         avg(max_score) filter (where is_valid) as max_score,
         count(is_success) filter (where is_valid) as decided_count,
-        count(*) filter (where is_valid and is_success) as success_count
+        count(*) filter (where is_valid and is_success) as success_count,
+        count(*) filter (where is_valid and score is null) as unknown_score_count
     from scaled
     group by round_id, arm, scorer
 )
@@ -54,5 +57,6 @@ select
     round(success_count / nullif(decided_count, 0), 4) as success_rate,
     -- The scorers' names happen to sort from strongest to weakest.
     row_number() over (partition by round_id, arm order by valid_count = 0, scorer) = 1
-        as is_strongest
+        as is_strongest,
+    unknown_score_count
 from summed;

@@ -26,7 +26,7 @@ broken as (
 
 calls as (
     select
-        done.round_id, examined_lanes.arm, wanted.tool_kind, wanted.tool_name, wanted.described,
+        done.round_id, done.arm, wanted.tool_kind, wanted.tool_name, wanted.described,
         done.lane_id, done.task_id, done.seq, done.source_path, done.line_no,
         regexp_replace('_' || lower(done.tool) || '_', '[^a-z0-9]+', '_', 'g') as tool_words,
         regexp_replace('_' || wanted.tool_name || '_', '[^a-z0-9]+', '_', 'g') as name_words,
@@ -34,10 +34,8 @@ calls as (
             lower(concat_ws(' ', '', done.command, array_to_string(done.files, ' '), '')),
             '[ \t\n;&|()"''`]+', ' ', 'g'
         ) as words
-    from logged_rows as done
-    inner join examined_lanes using (round_id, lane_id)
+    from examined_calls as done
     inner join wanted using (round_id, arm)
-    where done.kind = 'call_seen' and done.tool is not null
 ),
 
 runs as (

@@ -1,4 +1,0 @@
--- Does an attempt that measured nothing count as a failure? Only if a comparison replaces this.
--- One row per ledger.
-create or replace view error_rule as
-select false as errors_fail;
