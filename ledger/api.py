@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from ledger.reports.ingest_summary import IngestSummary
     from ledger.stats.comparison import Comparison
     from ledger.stats.question import Options as Asked
+    from ledger.stats.selection import Filters
     from ledger.store.snapshot import Snapshot
 
 StrPath = str | PathLike[str]
@@ -133,25 +134,38 @@ class Ledger:
     # Report, query and take out.
 
     @as_frame
-    def report(self, round_id: str | None = None, *, as_of: AsOf = None) -> Answer:
-        """A row for each arm of one round, or of every round."""
+    def report(
+        self, round_id: str | None = None, *, as_of: AsOf = None, **filters: Unpack[Filters]
+    ) -> Answer:
+        """A row for each arm of one round, or of every round.
+
+        Filters: `arms`, `rounds`, `tags`, `repos`, `tasks`, `without_tasks`, `categories`,
+        `difficulties`, `modes`, `models`, `real_builds` and `errors`.
+        """
         from ledger.reports.overview import Report
 
-        return Report(self._session(as_of, round_id), round_id)
+        return Report(self._session(as_of, round_id), round_id, filters)
 
-    def report_document(self, round_id: str, *, as_of: AsOf = None) -> dict[str, Any]:
+    def report_document(
+        self, round_id: str, *, as_of: AsOf = None, **filters: Unpack[Filters]
+    ) -> dict[str, Any]:
         """The protocol's report of a round, with our additions under keys of their own."""
         from ledger.reports.round_document import round_report
 
-        return round_report(self._session(as_of, round_id), round_id)
+        return round_report(self._session(as_of, round_id), round_id, filters)
 
     def report_html(
-        self, round_id: str | None = None, *, as_of: AsOf = None, baseline: str | None = None
+        self,
+        round_id: str | None = None,
+        *,
+        as_of: AsOf = None,
+        baseline: str | None = None,
+        **filters: Unpack[Filters],
     ) -> str:
         """One offline page about a round, or about every round. It leaves out the answer key."""
         from ledger.viewer.single_page import html_report
 
-        return html_report(self._session(as_of, round_id), baseline)
+        return html_report(self._session(as_of, round_id), baseline, filters)
 
     @as_frame
     def sql(self, query: str, *, as_of: AsOf = None) -> Answer:

@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Exit, Option
 
 from ledger import IngestSummary, Ledger, UsageError
+from ledger.cli.filters import Filters
 from ledger.cli.options import AnyRound, AsOf, BriefFormat, Held, OnEngine, Out, pairs
 from ledger.cli.output import announce, describe, progress, say, show, show_json, write
 from ledger.cli.topic import Topic
@@ -119,6 +120,7 @@ def ingest(
 @topic.command()
 def report(
     ledger: OnEngine,
+    filters: Filters,
     round_id: AnyRound = None,
     form: Annotated[
         Literal["table", "json", "markdown", "csv", "html"],
@@ -136,11 +138,11 @@ def report(
     Example: roundledger report sample-03 --format html --out sample-03.html
     """
     if form == "html":
-        write(ledger.report_html(round_id, as_of=as_of, baseline=baseline), out)
+        write(ledger.report_html(round_id, as_of=as_of, baseline=baseline, **filters), out)
     elif baseline is not None:
         raise UsageError("--baseline needs --format html. `roundledger compare` prints a verdict.")
     else:
-        show(answer(ledger.report, round_id, as_of=as_of), form, out)
+        show(answer(ledger.report, round_id, as_of=as_of, **filters), form, out)
 
 
 def follow(

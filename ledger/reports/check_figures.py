@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from ledger.engine.session import Row, Session
 from ledger.reports.page import Bullets, Figure, Heading, Page, Table, settled, share
+from ledger.reports.unknowns import with_unknown
 
 CONCERNS = {
     "check_broken": "The check itself broke",
@@ -71,17 +72,27 @@ def overall_table(rates: list[Row], studies: list[Row]) -> Table:
         [
             [
                 row["arm"],
-                share(row["pass_count"], row["attempt_count"]),
+                passed(row),
                 row["invalid_count"],
                 row["timeout_count"],
-                row["mean_agent_seconds"] and round(settled(row["mean_agent_seconds"]), 1),
+                with_unknown(
+                    row["mean_agent_seconds"] and round(settled(row["mean_agent_seconds"]), 1),
+                    row["unknown_seconds_count"],
+                ),
                 passes[row["arm"]]["trial_count"],
-                per_trial(passes[row["arm"]]),
+                with_unknown(per_trial(passes[row["arm"]]), row["unknown_pass_count"])
+                if passed(row)
+                else None,
             ]
             for row in rates
             if row["grouped_by"] == "all"
         ],
     )
+
+
+def passed(rate: Row) -> Figure | float | None:
+    unknown = rate["unknown_pass_count"]
+    return with_unknown(share(rate["pass_count"], rate["attempt_count"] - unknown), unknown)
 
 
 def group_table(rates: list[Row]) -> Page:
@@ -90,6 +101,6 @@ def group_table(rates: list[Row]) -> Page:
     for row in rates:
         if row["grouped_by"] != "all":
             name = f"{row['grouped_by']} {row['group_name']}"
-            cells[name][row["arm"]] = share(row["pass_count"], row["attempt_count"])
+            cells[name][row["arm"]] = passed(row)
     rows = [[name, *map(by_arm.get, arms)] for name, by_arm in cells.items()]
     return [Table(["passed, by", *arms], rows)] if rows else []

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import json
 from functools import cached_property
 
 from ledger.engine.session import Row, Session
-from ledger.reports import fairness
+from ledger.reports import errored, fairness, filter_notes
 from ledger.reports.answer import Query
-from ledger.reports.page import Heading, Page, Table, plural, share
+from ledger.reports.page import Heading, Page, Table, plural
 from ledger.reports.provenance import citation, corrections, corrections_in_force, provenance
-from ledger.reports.round_document import round_report
-from ledger.reports.round_page import out_of, round_page
-from ledger.stats.fairness import Examination, aware_of_copies
+from ledger.reports.round_document import round_document
+from ledger.reports.round_page import mean_score, round_page, success
+from ledger.stats.filtering import Filtered, filtered
+from ledger.stats.selection import Filters
 from ledger.version import VERSION
 from queries.literals import literal
 
@@ -19,25 +21,43 @@ from queries.literals import literal
 class Report(Query):
     """The page and the JSON of a single round say much more than its rows."""
 
-    def __init__(self, session: Session, round_id: str | None) -> None:
-        super().__init__(session, overview_query(session))
-        self.round_id = round_id
+    def __init__(
+        self, session: Session, round_id: str | None, filters: Filters | None = None
+    ) -> None:
+        self.round_id, self.chosen = round_id, filtered(session, filters)
+        super().__init__(self.chosen.session, overview_query(session, self.chosen.filters))
 
     @cached_property
+    def concerns(self) -> list[str]:
+        return fairness.concerns(self.chosen.examination())
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What in the rows does not follow the filters."""
+        if not self.chosen.is_by_task:
+            return []
+        has_events = any(row["event_log_present_rate"] for row in self.rows)
+        return filter_notes.of_events(self.chosen, has_events)
+
+    @property
     def warnings(self) -> list[str]:
-        return fairness.concerns(Examination(aware_of_copies(self.session)))
+        return [*self.notes, *self.concerns]
 
     def document(self) -> Row | list[Row]:
-        return round_report(self.session, self.round_id) if self.round_id else self.rows
+        if self.round_id:
+            return round_document(self.chosen, self.round_id)
+        stated = {"filters": self.chosen.filters} if self.chosen.filters else {}
+        return [row | stated for row in self.rows]
 
     def page(self) -> Page:
         if self.round_id:
-            return round_page(round_report(self.session, self.round_id), self.warnings)
-        return overview_page(self.session, self.rows, self.warnings)
+            return round_page(round_document(self.chosen, self.round_id), self.concerns)
+        return overview_page(self.chosen, self.rows, self.concerns, self.notes)
 
 
-def overview_query(session: Session) -> str:
+def overview_query(session: Session, filters: Filters | None = None) -> str:
     """The protocol's arm figures, the score by the strongest scorer, and where they came from."""
+    stated = f", {literal(json.dumps(filters, ensure_ascii=False))} as filters" if filters else ""
     return f"""
         select
             round_arms.*,
@@ -51,7 +71,9 @@ def overview_query(session: Session) -> str:
             current_rounds.is_synthetic,
             {session.commit.commit_no} as ledger_commit,
             {literal(session.commit.head)} as ledger_head,
-            {literal(VERSION)} as roundledger_version
+            {literal(VERSION)} as roundledger_version,
+            scores.error_count,
+            scores.unknown_score_count{stated}
         from round_arms
         inner join current_rounds on round_arms.round_id = current_rounds.round_id
         left join arm_scores as scores
@@ -62,11 +84,14 @@ def overview_query(session: Session) -> str:
     """
 
 
-def overview_page(session: Session, arms: list[Row], concerns: list[str]) -> Page:
+def overview_page(chosen: Filtered, arms: list[Row], concerns: list[str], notes: list[str]) -> Page:
+    session = chosen.session
     rows = [row for row in arms if row["arm"] != "adjudication"]
     page: Page = [Heading(f"Arms in {plural(len({row['round_id'] for row in rows}), 'round')}")]
+    page += filter_notes.section(chosen.filters, notes)
     if rows:
-        page += [arm_table(rows), *fairness.section(concerns)]
+        page += [arm_table(rows), *errored.sentences(errored.by_arm(session), chosen.filters)]
+        page += fairness.section(concerns)
         page.append(
             "Scores are over valid outcomes, by the strongest scorer that an arm has: check, then "
             "judge, then self. Events are the median over lanes."
@@ -75,7 +100,8 @@ def overview_page(session: Session, arms: list[Row], concerns: list[str]) -> Pag
         page.append(
             f"Synthetic, and no evidence about any real agent: {plural(len(synthetic), 'round')}."
         )
-    return [*page, *corrections(corrections_in_force(session)), citation(provenance(session, None))]
+    page += corrections(corrections_in_force(session, chosen.in_rounds))
+    return [*page, citation(provenance(session, None))]
 
 
 def arm_table(rows: list[Row]) -> Table:
@@ -84,8 +110,10 @@ def arm_table(rows: list[Row]) -> Table:
         [
             [
                 *(row[key] for key in ("round_id", "arm", "lanes", "scorer")),
-                out_of(row["mean_score"], row["max_score"]),
-                share(row["scorer_success_count"], row["scorer_decided_count"]),
+                mean_score(row),
+                success(
+                    row["scorer_success_count"], row["scorer_decided_count"], row["valid_count"]
+                ),
                 row["excluded_count"],
                 row["median_all_agent_event_count"] if row["event_log_present_rate"] else None,
             ]

@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from ledger.engine.session import Row, Session
 from ledger.reports.page import Bullets, Heading, Page
 from ledger.version import VERSION
 
 
-def provenance(session: Session, round_id: str | None) -> Row:
+def provenance(
+    session: Session, round_id: str | None, filters: Mapping[str, Any] | None = None
+) -> Row:
     return {
         "commit": session.commit.commit_no,
         "head": session.commit.head,
         "version": VERSION,
-        "arguments": {"round_id": round_id, "as_of": session.commit.commit_no},
+        "arguments": {"round_id": round_id, "as_of": session.commit.commit_no, **(filters or {})},
     }
 
 
-def corrections_in_force(session: Session) -> list[Row]:
+def corrections_in_force(session: Session, in_rounds: str = "true") -> list[Row]:
     return session.rows(
         "select commit_no, round_id, correction, lane_id, task_id, subject, new_value, reason "
-        "from corrections where is_in_force order by seq"
+        f"from corrections where is_in_force and (round_id is null or {in_rounds}) order by seq"
     )
 
 

@@ -22,7 +22,8 @@ PRESENT = "(present)"
 PATHS = {"runs_dir", "round_root", "event_log_path", "ignored_result_files", "source_path"}
 PROSE = {"public_claim_blockers", "non_claims", "reason", "exclusion_reason", "problem"}
 PROVENANCE = {"schema", "round_id", "generated_at", "commit_no", "roundledger_version"}
-NO_FIGURES = PATHS | PROSE | PROVENANCE | {"ledger", "ledger_commit", "ledger_head"}
+FILTERS = {"filters", "filter_notes"}
+NO_FIGURES = PATHS | PROSE | PROVENANCE | FILTERS | {"ledger", "ledger_commit", "ledger_head"}
 
 MAP_ENDINGS = ("arms", "_counts", "_classes", "_types")
 """The keys of these objects are data, so one that is missing is a difference."""
@@ -31,6 +32,10 @@ ROW_NAMES = {
     "": ("round_id", "arm"),
     "lanes": ("lane_id",),
     "scores": ("scorer", "arm"),
+    "rates": ("arm", "is_real_build", "grouped_by", "group_name"),
+    "studies": ("arm", "is_real_build", "estimate"),
+    "corpus_health": ("task_id",),
+    "usage": ("arm",),
     "exclusions": ("lane_id", "task_id", "scorer"),
     "corrections": ("correction", "lane_id", "task_id", "subject"),
     "problems": ("source_path", "line_no"),

@@ -8,8 +8,12 @@ from typing import Any
 
 from ingest.formats.protocol.folders import RESULTS, schema_id
 from ledger.engine.session import Row, Session
+from ledger.reports import filter_notes
 from ledger.reports.check_figures import check_figures
 from ledger.reports.provenance import corrections_in_force, provenance
+from ledger.reports.usage_figures import usage_figures, usage_notes
+from ledger.stats.filtering import Filtered, filtered
+from ledger.stats.selection import Filters
 from queries.literals import literal
 
 NO_ARM = "(no arm)"
@@ -52,17 +56,24 @@ class Counts:
         return {figure: self.maps[row["arm"], row.get("lane_id"), figure] for figure in figures}
 
 
-def round_report(session: Session, round_id: str) -> Row:
-    (status,) = session.rows("select * from round_status")
+def round_report(session: Session, round_id: str, filters: Filters | None = None) -> Row:
+    return round_document(filtered(session, filters), round_id)
+
+
+def round_document(chosen: Filtered, round_id: str) -> Row:
+    """Whether the round is complete is asked of all of it, so that no filter can hide a gap."""
+    session, whole = chosen.session, chosen.whole
+    (status,) = whole.rows("select * from round_status")
     (declared,) = session.rows("select * from current_rounds")
     lanes = session.rows("select * from round_lanes order by lane_id")
     arms = session.rows("select * from round_arms order by arm")
     counts = Counts(session)
     judges = session.values("lane_id", "lanes where is_judge")
-    templates = [lane["lane_id"] for lane in lanes if lane["looks_like_template"]]
+    templates = whole.values("lane_id", "round_lanes where looks_like_template")
     return {
         "schema": schema_id("report"),
         "round_id": round_id,
+        **stated_filters(chosen, lanes),
         "generated_at": session.commit.committed_at,
         "runs_dir": RESULTS,
         "round_root": ".",
@@ -80,16 +91,16 @@ def round_report(session: Session, round_id: str) -> Row:
             *(blocker for flag, blocker in BLOCKING_UNLESS.items() if not status[flag]),
         ],
         "arms": by_arm(strict(arm) | counts.of(arm, *TASK_COUNTS) for arm in arms),
-        "adjudication": adjudication(session, status, counts),
+        "adjudication": adjudication(chosen, status, counts),
         "lanes": lane_figures(session, lanes, counts),
         "non_claims": list(NON_CLAIMS),
         "is_synthetic": declared["is_synthetic"],
         "full_reading": full_reading(session, arms, lanes, counts),
         "scores": without_round(session, "arm_scores order by scorer, arm"),
         "checks": check_figures(session),
-        "usage": usage(session),
+        "usage": usage_figures(chosen),
         "exclusions": session.rows(
-            "select arm, lane_id, task_id, scorer, exclusion_reason from outcomes "
+            "select arm, lane_id, task_id, scorer, exclusion_reason from ruled_outcomes "
             "where not is_valid order by lane_id, task_id, scorer"
         ),
         "lanes_without_result": session.values("lane_id", "lanes where not has_result"),
@@ -97,12 +108,24 @@ def round_report(session: Session, round_id: str) -> Row:
         "problems": session.rows(
             "select source_path, line_no, problem from problems order by source_path, line_no, seq"
         ),
-        "ledger": provenance(session, round_id),
+        "ledger": provenance(session, round_id, chosen.filters),
     }
 
 
-def adjudication(session: Session, status: Row, counts: Counts) -> Row:
-    judged = session.values("lane_id", "counted_adjudications")
+def stated_filters(chosen: Filtered, lanes: list[Row]) -> Row:
+    if not chosen.filters:
+        return {}
+    notes = [
+        *filter_notes.of_events(chosen, any(lane["event_log_exists"] for lane in lanes)),
+        *usage_notes(chosen),
+        *filter_notes.of_round(chosen),
+    ]
+    return {"filters": chosen.filters, "filter_notes": notes}
+
+
+def adjudication(chosen: Filtered, status: Row, counts: Counts) -> Row:
+    session = chosen.session
+    judged = chosen.whole.values("lane_id", "counted_adjudications")
     primary = "lanes where has_result and not is_judge and exclusion_reason is null"
     return {
         "schema": schema_id("adjudication-rollup"),
@@ -143,15 +166,6 @@ def full_reading(session: Session, arms: list[Row], lanes: list[Row], counts: Co
         "from round_lanes"
     )
     return totals | {"arms": by_arm(map(fuller, arms)), "lanes": [fuller(lane) for lane in lanes]}
-
-
-def usage(session: Session) -> list[Row]:
-    """Only where a log or a harness counted; an agent's own stream is in the figures already."""
-    is_counted = session.tuples(
-        "select kind from line_tallies where kind in ('call_seen', 'usage_seen') "
-        "union all select kind from current_facts where kind = 'token_usage' limit 1"
-    )
-    return without_round(session, "arm_usage order by arm") if is_counted else []
 
 
 def ignored_results(session: Session) -> list[str]:

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ledger.engine.session import Row
-from ledger.reports import fairness
+from ledger.reports import errored, fairness, filter_notes
 from ledger.reports.check_figures import checks_section
 from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural, settled, share, shown
 from ledger.reports.provenance import citation, corrections
+from ledger.reports.unknowns import with_unknown
+from ledger.reports.usage_figures import usage_section
 
 LISTED = 20
 SYNTHETIC = "This data is synthetic: it was invented, and says nothing about any real agent."
@@ -30,20 +32,12 @@ ARM_FIGURES = {
     "median_all_agent_event_count": "median agent events, all",
     "off_vocabulary_event_count": "off-vocabulary events",
 }
-USAGE = {
-    "arm": "arm",
-    "lane_count": "lanes",
-    "call_count": "calls",
-    "failed_call_count": "failed",
-    "input_tokens": "input tokens",
-    "output_tokens": "output tokens",
-    "cost_usd": "USD",
-    "is_lower_bound": "at least",
-}
 
 
 def round_page(report: Row, concerns: Sequence[str] = ()) -> Page:
     page: Page = [Heading(f"Round {report['round_id']}")]
+    filters = report.get("filters", {})
+    page += filter_notes.section(filters, report.get("filter_notes", []))
     if report["is_synthetic"]:
         page.append(SYNTHETIC)
     scorers = {row["scorer"] for row in report["scores"]}
@@ -51,14 +45,12 @@ def round_page(report: Row, concerns: Sequence[str] = ()) -> Page:
         has_builds = any(row["is_real_build"] for row in report["checks"]["rates"])
         title = "Scores, valid outcomes only" + (", real builds included" if has_builds else "")
         page += [Heading(title), score_table(report["scores"])]
+        page += errored.sentences(errored.in_scores(report["scores"]), filters)
     else:
         page.append("No task has a result yet.")
     page += fairness.section(concerns)
     page += checks_section(report["checks"])
-    if report["usage"]:
-        page += [Heading("Calls, tokens and cost"), Table.of(report["usage"], USAGE)]
-        if arms := [str(row["arm"]) for row in report["usage"] if row["is_estimated"]]:
-            page.append(f"The cost is estimated from prices, in whole or part: {', '.join(arms)}.")
+    page += usage_section(report["usage"])
     # The protocol's figures are about agents' own accounts, which checks and logs do not give.
     has_streams = any(lane["event_log_exists"] for lane in report["lanes"])
     if report["arms"] and (scorers - {"check"} or (has_streams and not scorers)):
@@ -83,12 +75,20 @@ def score_table(scores: list[Row]) -> Table:
                     row[key]
                     for key in ("scorer", "arm", "lane_count", "valid_count", "excluded_count")
                 ),
-                out_of(row["mean_score"], row["max_score"]),
-                share(row["success_count"], row["decided_count"]),
+                mean_score(row),
+                success(row["success_count"], row["decided_count"], row["valid_count"]),
             ]
             for row in scores
         ],
     )
+
+
+def mean_score(row: Row) -> Figure | float | None:
+    return with_unknown(out_of(row["mean_score"], row["max_score"]), row["unknown_score_count"])
+
+
+def success(count: int | None, decided: int | None, valid: int | None) -> Figure | float | None:
+    return with_unknown(share(count, decided), (valid or 0) - (decided or 0))
 
 
 def out_of(score: float | None, maximum: float | None) -> Figure | None:

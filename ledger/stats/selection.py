@@ -84,15 +84,12 @@ def selected(session: Session, selection: Selection) -> tuple[Session, Selected]
     """A session whose `metric_cells` pass every filter but that of arms."""
     round_ids = chosen_rounds(session, selection)
     chosen = one_of("round_id", round_ids)
-    conditions = [chosen]
-    for name, (noun, column, view) in TRAITS.items():
-        if patterns := getattr(selection, name):
-            known = session.values(column, f"{view} where {chosen}")
-            conditions.append(one_of(column, matching(patterns, known, noun)))
-    without = []
-    if selection.without_tasks:
-        known = session.values("task_id", f"tasks where {chosen}")
-        without = matching(selection.without_tasks, known, "task")
+    conditions = [
+        chosen,
+        *trait_conditions(session, selection, "tasks", chosen),
+        *trait_conditions(session, selection, "lanes", chosen),
+    ]
+    if without := unwanted_tasks(session, selection, chosen):
         conditions.append(f"not {one_of('task_id', without)}")
 
     builds = selection.real_builds
@@ -100,9 +97,31 @@ def selected(session: Session, selection: Selection) -> tuple[Session, Selected]
     sets_builds_apart = builds is None and len(kinds) > 1
     conditions.append(REAL_BUILDS["exclude" if sets_builds_apart else builds or "include"])
     session = session.narrowed("metric_cells", " and ".join(conditions))
-    if errors_fail := selection.errors == "fail":
-        session = session.replaced("error_rule", "select true as errors_fail")
-    return session, Selected(round_ids, sets_builds_apart, errors_fail, without)
+    errors_fail = selection.errors == "fail"
+    return ruled(session, selection), Selected(round_ids, sets_builds_apart, errors_fail, without)
+
+
+def ruled(session: Session, selection: Selection) -> Session:
+    """A session that follows the rule for errors."""
+    if selection.errors == "fail":
+        return session.replaced("error_rule", "select true as errors_fail")
+    return session
+
+
+def trait_conditions(session: Session, selection: Selection, of: str, chosen: str) -> list[str]:
+    """What the rows of `tasks` or of `lanes` must meet. `chosen` is the condition on rounds."""
+    return [
+        one_of(column, matching(patterns, session.values(column, f"{view} where {chosen}"), noun))
+        for name, (noun, column, view) in TRAITS.items()
+        if view == of and (patterns := getattr(selection, name))
+    ]
+
+
+def unwanted_tasks(session: Session, selection: Selection, chosen: str) -> list[str]:
+    if not selection.without_tasks:
+        return []
+    known = session.values("task_id", f"tasks where {chosen}")
+    return matching(selection.without_tasks, known, "task")
 
 
 def chosen_rounds(session: Session, selection: Selection) -> list[str]:

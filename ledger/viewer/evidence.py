@@ -54,7 +54,7 @@ def exclusions(session: Session) -> list[Row]:
             exclusion_reason,
             count(distinct task_id) as task_count,
             min(task_id) as task_id
-        from outcomes
+        from ruled_outcomes
         where not is_valid
         group by round_id, lane_id, exclusion_reason
         order by round_id desc, lane_id, exclusion_reason

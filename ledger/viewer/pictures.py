@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from ledger import charts
-from ledger.engine.session import Session
 from ledger.reports.answer import Rows
 from ledger.reports.comparison.sentences import SCORED_BY
+from ledger.stats.filtering import Filtered
 from ledger.viewer.verdict import Verdict
 from queries.literals import literal
 
@@ -30,7 +30,7 @@ class Picture:
         return Markup(charts.svg(self.chart))
 
 
-def pictures(session: Session, verdict: Verdict, is_one_round: bool) -> Iterator[Picture]:
+def pictures(chosen: Filtered, verdict: Verdict, is_one_round: bool) -> Iterator[Picture]:
     lead = verdict.headlines[0] if verdict.headlines else None
     by_round = [row for row in verdict.by_round if lead and row["arm"] == lead["arm"]]
     if len(verdict.headlines) > 1 or len(by_round) == 1:
@@ -54,16 +54,17 @@ def pictures(session: Session, verdict: Verdict, is_one_round: bool) -> Iterator
             charts.running(Rows(by_round).frame(), width=WIDTH),
         )
     if len(by_round) < 2:
-        yield from spread(session, lead["scorer"] if lead else None, is_one_round)
+        yield from spread(chosen, lead["scorer"] if lead else None, is_one_round)
 
 
-def spread(session: Session, compared_by: str | None, is_one_round: bool) -> Iterator[Picture]:
+def spread(chosen: Filtered, compared_by: str | None, is_one_round: bool) -> Iterator[Picture]:
+    session = chosen.session
     firsts = (
-        "select round_id, lane_id, task_id from scored_attempts "
+        f"select round_id, lane_id, task_id from scored_attempts where {chosen.in_cells} "
         "qualify row_number() over (partition by arm, attempt_key order by place_no) = 1"
     )
     scored = (
-        f"outcomes inner join ({firsts}) as firsts using (round_id, lane_id, task_id) "
+        f"ruled_outcomes inner join ({firsts}) as firsts using (round_id, lane_id, task_id) "
         "where is_valid and score is not null"
     )
     # The scorers' names sort from strongest to weakest.

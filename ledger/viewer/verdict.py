@@ -1,4 +1,4 @@
-"""What the page opens with: the same comparison that `compare` makes by default."""
+"""What the page opens with: the same comparison that `compare` makes with its filters."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ from ledger.reports.comparison.answers import ByRound, Claims, Findings
 from ledger.reports.comparison.pages import basis_table
 from ledger.reports.page import Table
 from ledger.stats.comparison import compare
-from ledger.stats.question import Question
+from ledger.stats.filtering import Filtered
+from ledger.stats.question import Question, scoped
+from ledger.stats.selection import Filters
 
 
 @dataclass(frozen=True)
@@ -29,17 +31,29 @@ class Verdict:
         return basis_table(self.headlines)
 
 
-def verdict_of(session: Session, baseline: str | None) -> Verdict:
-    """Having nothing to compare is a finding. A baseline that does not exist is a mistake."""
-    arms = session.values("arm", "lanes where not is_judge")
-    if baseline is not None:
-        require(baseline, arms, "arm")
-    if not session.tuples("select 1 from outcomes where is_valid limit 1"):
-        return Verdict("No task has a valid result yet.")
-    if len(arms) < 2:
-        return Verdict("There is only one arm, so there is nothing to compare.")
+def baseline_of(session: Session, baseline: str | None, filters: Filters) -> str | None:
+    """The arm that the page keeps beside those that `arms` names."""
+    if not filters.get("arms"):
+        return None
+    unlimited: Filters = {**filters, "arms": ()}
     try:
-        comparison = compare(session, Question(baseline))
+        return scoped(session, Question(baseline, **unlimited))[1].baseline
+    except (NotFoundError, UsageError):
+        return baseline
+
+
+def verdict_of(chosen: Filtered, baseline: str | None) -> Verdict:
+    """Having nothing to compare is a finding. A baseline that does not exist is a mistake."""
+    session = chosen.session
+    if baseline is not None:
+        require(baseline, session.values("arm", "lanes where not is_judge"), "arm")
+    if not session.tuples("select 1 from ruled_outcomes where is_valid limit 1"):
+        return Verdict("No task has a valid result yet.")
+    if len(session.values("arm", f"lanes where not is_judge and {chosen.in_lanes}")) < 2:
+        there = "The filters leave" if chosen.is_narrowed else "There is"
+        return Verdict(f"{there} only one arm, so there is nothing to compare.")
+    try:
+        comparison = compare(chosen.whole, Question(baseline, **chosen.filters))
     except UsageError as error:
         return Verdict(f"No arm is known to be the control. {error}")
     except NotFoundError as error:
