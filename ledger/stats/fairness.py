@@ -72,6 +72,7 @@ def of_arms(
             "examined_lanes", f"({chosen}) and {LANE} in (select {LANE} from metric_cells)"
         )
         .narrowed("examined_attempts", in_tasks)
+        .narrowed("examined_calls", f"task_id is null or {in_tasks}")
         .narrowed("mishaps", f"metric is null or {one_of('metric', metrics)}")
     )
     if {*metrics} <= OF_OUTCOMES:

@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from ledger.engine.session import Row, Session
-from ledger.errors import NotFoundError, UsageError
+from ledger.errors import LedgerError, NotFoundError, UsageError
 from ledger.names import matching, require
 from ledger.stats.selection import Filters, Names, Selected, Selection, selected
 from queries.generated import recorded
@@ -67,14 +67,8 @@ def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
 
     known_arms = session.values("arm", f"lanes where not is_judge and {chosen}")
     declared = session.rows(f"select * from declared_comparisons where {chosen}")
-    # A lane that only a judge has scored has handed in no result.
-    scored_arms = session.values(
-        "arm",
-        f"(select round_id, arm from lanes where has_result and not is_judge "
-        f"union select round_id, arm from outcomes) as scored where {chosen}",
-    )
-    controls = session.values("arm", f"control_names where {chosen}")
-    baseline = question.baseline or default_baseline(scored_arms, controls, declared)
+    if not (baseline := question.baseline or usual_baseline(session, chosen)):
+        raise no_baseline(scored_arms(session, chosen))
     # Arms from other harnesses are often a name and a setting, and the name alone may be enough.
     with_setting = [arm for arm in known_arms if arm.rpartition("-")[0] == baseline]
     if baseline not in known_arms and len(with_setting) == 1:
@@ -127,13 +121,27 @@ def with_metrics(
     return lean, metrics, primary
 
 
-def default_baseline(arms: list[str], controls: list[str], declared: list[Row]) -> str:
-    if baseline := agreed({row["baseline"] for row in declared}) or agreed({*arms} & {*controls}):
-        return baseline
+def usual_baseline(session: Session, in_rounds: str) -> str | None:
+    """The one that the rounds declare, else the only arm that is named like a control."""
+    declared = session.values("baseline", f"declared_comparisons where {in_rounds}")
+    controls = session.values("arm", f"control_names where {in_rounds}")
+    return agreed({*declared}) or agreed({*scored_arms(session, in_rounds)} & {*controls})
+
+
+def scored_arms(session: Session, in_rounds: str) -> list[str]:
+    # A lane that only a judge has scored has handed in no result.
+    return session.values(
+        "arm",
+        f"(select round_id, arm from lanes where has_result and not is_judge "
+        f"union select round_id, arm from outcomes) as scored where {in_rounds}",
+    )
+
+
+def no_baseline(arms: list[str]) -> LedgerError:
     if not arms:
-        raise NotFoundError("The selection has no results to compare.")
+        return NotFoundError("The selection has no results to compare.")
     instead = " `roundledger rank` needs none." if len(arms) > 2 else ""
-    raise UsageError(
+    return UsageError(
         f"Name the arm to compare against with --baseline: {', '.join(arms)}.{instead}"
     )
 

@@ -47,9 +47,10 @@ def study(round_id):
     for task_no, task_id in enumerate(("parse", "build", "ship")):
         where = {"round_id": round_id, "task_id": task_id}
         yield event("answer_key", expected_files=["a.py"], **where)
+        yield event("task_defined", family="late" if task_no else "early", **where)
         for lane_no, lane_id in enumerate(("plain-1", "plain-2", "keen-1", "keen-2")):
             passed = lane_no > task_no
-            yield assigned(lane_id, lane_id[:-2], round_id=round_id)
+            yield assigned(lane_id, lane_id[:-2], round_id=round_id, model=f"m{lane_no % 2}")
             yield checked(
                 lane_id,
                 passed=passed,

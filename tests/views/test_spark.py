@@ -15,9 +15,13 @@ import pytest
 
 import queries
 from ledger import Ledger, LedgerError, NotFoundError, UsageError
-from ledger.reports.comparison.answers import finding_rows
+from ledger.reports.comparison.answers import Findings
 from ledger.reports.comparison.claims import claims
 from ledger.reports.overview import overview_query
+from ledger.stats.comparison import compare
+from ledger.stats.question import Question
+from ledger.stats.ranking.contest import contest
+from ledger.stats.ranking.standings import Ranking
 from tests.events import assigned, record
 from tests.views.everything import ODD_NAME, fill
 
@@ -154,8 +158,19 @@ def test_a_comparison_and_its_claims_are_the_same(on_duckdb, on_spark):
 
     expected, found = (held._comparison(**question) for held in (on_duckdb, on_spark))
 
-    assert finding_rows(found) == roughly(finding_rows(expected))
+    assert Findings(found).rows == roughly(Findings(expected).rows)
     assert claims(found) == roughly(claims(expected))
+
+
+def test_a_ranking_and_the_slices_of_pooled_trials_are_the_same(sessions):
+    def asked(session):
+        pooled = compare(session, Question(rounds="study-*"))
+        cuts = [Findings(pooled, by, 0.1).rows for by in ("model", "family")]
+        return [Ranking(contest(session, 2, rounds="study-*")).rows, *cuts]
+
+    duckdb, spark = sessions
+
+    assert asked(spark) == roughly(asked(duckdb))
 
 
 def test_a_ledger_without_stream_lines_can_be_asked(ledger):

@@ -49,16 +49,14 @@ class Ranks(Contested):
                 f"fail, and no arm has them. The most that any allows is {most}."
             )
 
-    def lead(self) -> Page:
-        """The verdict, whether it is fair, and the tables."""
+    def page(self) -> Page:
         return [
-            *leaderboard.verdicts(self.ranking),
+            *leaderboard.opening(self.ranking),
             *fairness.section(self.concerns),
             *leaderboard.tables(self.ranking),
+            health.summary(task_health(self.contest)),
+            *self.closing(),
         ]
-
-    def page(self) -> Page:
-        return [*self.lead(), health.summary(task_health(self.contest)), *self.closing()]
 
 
 class Pairs(Contested):

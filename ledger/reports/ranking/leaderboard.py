@@ -26,6 +26,12 @@ def in_groups(ranking: Ranking) -> list[list[Row]]:
     return [list(rows) for _, rows in groupby(ranking.rows, itemgetter("group_no"))]
 
 
+def opening(ranking: Ranking) -> list[str]:
+    """Where there are groups, the reader must know of them before any verdict."""
+    said, notes = verdicts(ranking), list(caveats.about_tasks(ranking))
+    return [*notes, *said] if len(ranking.contest.groups) > 1 else [*said, *notes]
+
+
 def verdicts(ranking: Ranking) -> list[str]:
     groups = [rows for rows in in_groups(ranking) if len(rows) > 1]
     is_split = len(ranking.contest.groups) > 1
@@ -35,8 +41,7 @@ def verdicts(ranking: Ranking) -> list[str]:
     ]
     if len(ranking.rows) == 1:
         said.append("There is only one arm, so there is nothing to rank it against.")
-    notes = list(caveats.about_tasks(ranking))
-    return [*notes, *said] if is_split else [*said, *notes]
+    return said
 
 
 def verdict(contest: Contest, rows: list[Row]) -> str:
@@ -48,15 +53,17 @@ def verdict(contest: Contest, rows: list[Row]) -> str:
             f"{mean_of(first)} ({basis})."
         )
     leaders = [row["arm"] for row in rows if row["place"] == 1]
-    could = f"All {len(rows)}" if len(contenders) == len(rows) else f"{len(contenders)}"
-    named = "" if len(contenders) == len(rows) else f" of {len(rows)}: {some(contenders, 8)}"
+    could = f"Any of the {len(rows)} may be best."
+    if len(contenders) < len(rows):
+        could = f"{len(contenders)} of the {len(rows)} may be best: {some(contenders, 8)}."
     state = (
         f"Not resolved which arm is best on {contest.metric}."
         if len(contenders) > 1
         else f"Only {contenders[0]} may be best on {contest.metric}."
     )
-    lead = f"{some(leaders)} lead{'s' * (len(leaders) == 1)} with {mean_of(first)} ({basis})."
-    return f"{state} {lead} Arms that may be best: {could.lower()}{named}."
+    who = f"{leaders[0]} leads" if len(leaders) == 1 else f"{some(leaders)} share the lead"
+    said = f"{state} {who} with {mean_of(first)} ({basis})."
+    return f"{said} {could}" if len(contenders) > 1 else said
 
 
 def tables(ranking: Ranking) -> Page:
