@@ -110,12 +110,12 @@ def reruns_to_see(contrast: Contrast, distance: float) -> int | None:
     if row is None or row["task_count"] < 2:
         return None
     have = min(row["arm_count"], row["baseline_count"]) / row["task_count"]
-    floor = row["these_task_variance"] - row["trial_variance"]
+    floor = row["these_task_floor"]
     quantile = anytime_quantile(row["task_count"] - 1, row["round_count"] + 1, contrast.alpha)
 
     def is_enough(more: int) -> bool:
         share = have / (have + more)
-        variance = row["trial_variance"] * share + floor * share**2
+        variance = (row["these_task_variance"] - floor) * share + floor * share**2
         return bool((quantile + ndtri(POWER)) * sqrt(variance) <= distance)
 
     return smallest_count(is_enough, 1) if isfinite(quantile) else None

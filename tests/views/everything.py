@@ -5,6 +5,7 @@ from pathlib import Path
 from tests.conftest import ROOT
 from tests.events import assigned, checked, event, jsonl, judged, record, reported
 from tests.ingest.harbor_jobs import with_agent, write_regrade, write_trial
+from tests.stats.trials import by_task, held, trials
 from tests.studies import arm, late, table, trial
 
 REAL_ROUND = ROOT.parent / "shared" / "rounds" / "real-world-v2"
@@ -16,6 +17,7 @@ def fill(ledger):
     if REAL_ROUND.is_dir():
         ledger.ingest(REAL_ROUND)
     record(ledger, *study("study-1"), *study("study-2"))
+    held(ledger, by_task(trials(2, dear=(2, 1, 2), cheap=(1, 0, 2)), cost=(1, 2, 4)))
     record(ledger, *unfair("control", "v1"))
     record(ledger, *unfair("aided", "v2", models=("big", "small"), each=late(8)))
     for round_id in ("table", "table-again"):

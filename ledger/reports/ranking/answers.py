@@ -18,8 +18,8 @@ from ledger.stats.ranking.standings import Ranking
 
 
 class Contested(Answer):
-    def __init__(self, contest: Contest) -> None:
-        self.contest, self.ranking = contest, Ranking(contest)
+    def __init__(self, contest: Contest, pairs_chances: bool = False) -> None:
+        self.contest, self.ranking = contest, Ranking(contest, pairs_chances)
 
     @cached_property
     def concerns(self) -> list[str]:
@@ -39,8 +39,8 @@ class Contested(Answer):
 
 
 class Ranks(Contested):
-    def __init__(self, contest: Contest) -> None:
-        super().__init__(contest)
+    def __init__(self, contest: Contest, pairs_chances: bool = False) -> None:
+        super().__init__(contest, pairs_chances)
         self.rows = self.ranking.rows
         if contest.try_count > 1 and all(row["pass_at_k"] is None for row in self.rows):
             most = max(row["fewest_trials"] for row in self.ranking.standings.values())
@@ -59,10 +59,10 @@ class Ranks(Contested):
         ]
 
 
-class Pairs(Contested):
+class Pairs(Ranks):
     def __init__(self, contest: Contest) -> None:
-        super().__init__(contest)
-        order = {row["arm"]: number for number, row in enumerate(Ranks(contest).rows)}
+        super().__init__(contest, pairs_chances=True)
+        order = {row["arm"]: number for number, row in enumerate(self.rows)}
         figures = ["mean", *(["pass_at_k", "pass_hat_k"] * (contest.try_count > 1)), *RATIOS]
         pairs = [
             pair

@@ -19,6 +19,8 @@ UNKNOWNS = ("unknown_count", "unknown_cost_count")
 @dataclass(frozen=True)
 class Ranking:
     contest: Contest
+    pairs_chances: bool = False
+    """The pairs include pass@k and pass^k, which no rank rests on."""
 
     @cached_property
     def standings(self) -> dict[str, Row]:
@@ -109,7 +111,9 @@ class Ranking:
 
     @cached_property
     def _pooled(self) -> list[Row]:
-        session = self.contest.session.replaced("task_pairs", "select * from ranked_pairs")
+        wanted = "true" if self.pairs_chances else "metric = 'mean' or arm = baseline"
+        paired = f"select * from ranked_pairs where {wanted}"
+        session = self.contest.session.replaced("task_pairs", paired)
         return session.rows("select * from pooled_differences")
 
     @cached_property

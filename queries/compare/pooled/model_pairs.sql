@@ -10,8 +10,9 @@ with averaged as (
         cast(sum(arm_count) as bigint) as arm_count,
         cast(sum(baseline_count) as bigint) as baseline_count,
         case when min(arm_count) > 1 then avg(arm_variance / arm_count) / count(*) end as v_a,
-        case when min(baseline_count) > 1 then avg(baseline_variance / baseline_count) / count(*) end
-            as v_b
+        case
+            when min(baseline_count) > 1 then avg(baseline_variance / baseline_count) / count(*)
+        end as v_b
     from model_tasks
     group by scorer, metric, arm, baseline, max_value, task_key
 )

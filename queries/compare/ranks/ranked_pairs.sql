@@ -2,6 +2,7 @@
 -- One row per (metric, arm, baseline, task_key).
 -- It has the columns of `task_pairs`, with the group as part_no and the figure as metric.
 -- An arm that is its own baseline is set against 0, which gives its own mean and spread.
+-- Large.
 create or replace view ranked_pairs as
 select
     a.group_no as part_no,
@@ -23,4 +24,6 @@ select
     a.flag_range
 from ranked_values as a
 inner join ranked_values as b
-    on a.group_no = b.group_no and a.figure = b.figure and a.task_key = b.task_key and a.arm <= b.arm;
+    on
+        a.group_no = b.group_no and a.figure = b.figure and a.task_key = b.task_key
+        and a.arm <= b.arm;
