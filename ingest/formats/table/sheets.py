@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache, partial
+from heapq import merge
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +18,7 @@ from ingest.formats.table.counts import with_counts
 from ingest.formats.table.groups import Groups
 from ingest.formats.table.headers import CACHE, GROUPS, HEADERS, MAIN, recognise
 from ingest.formats.table.identity import Keys
-from ingest.formats.table.layout import FLAGS, Table
+from ingest.formats.table.layout import FLAGS, Record, Table
 from ingest.formats.table.rows import RowReader, stated
 from ingest.formats.table.shapes import Shape
 from ingest.records import Document
@@ -96,20 +100,48 @@ def choices(given: Given) -> dict[str, Any]:
     return labels | ({"design": given.design} if given.design else {})
 
 
+class Parsed:
+    """A whole table, with its rows sorted into rounds."""
+
+    def __init__(self, content: bytes, labels: Mapping[str, Any]) -> None:
+        shape = Shape.of(Table.of(opening.grid_in(content, labels), labels))
+        if lack := shape.lack():  # The flags of an earlier revision may not fit this one.
+            raise UnusableError(lack)
+        self.shape, self.keys, self.groups = shape, Keys(shape), Groups.of(shape)
+        self.is_cache_apart = shape.caching().is_apart
+
+    def records(self, share: str | None) -> Iterable[Record]:
+        """A row that names no round is a fault of every round."""
+        if not share:
+            return self.shape.records()
+        own, unnamed = (self._by_round.get(name, []) for name in (share, None))
+        return merge(own, unnamed, key=attrgetter("line_no"))
+
+    @cached_property
+    def _by_round(self) -> dict[str | None, list[Record]]:
+        found = defaultdict(list)
+        for record in self.shape.records():
+            found[record.said.get("round")].append(record)
+        return found
+
+
+@lru_cache(maxsize=1)
+def parsed_once(content: bytes, labels_as_json: str) -> Parsed:
+    """Each round of a table is read from the whole file, one round after the other."""
+    return Parsed(content, json.loads(labels_as_json))
+
+
 def read(content: bytes, piece: Piece) -> Iterator[Reading]:
     labels, share = piece.labels, piece.labels["share"]
-    shape = Shape.of(Table.of(opening.grid_in(content, labels), labels))
-    if lack := shape.lack():  # The flags of an earlier revision may not fit this one.
-        raise UnusableError(lack)
-    reader = RowReader(labels, shape.caching().is_apart, shape.has("score"))
-    keys, groups = Keys(shape), Groups.of(shape)
+    common = json.dumps({**labels, "share": None})
+    table = parsed_once(content, common) if share else Parsed(content, labels)
+    reader = RowReader(labels, table.is_cache_apart, table.shape.has("score"))
+    keys, groups = table.keys, table.groups
     yield 1, Document()
     yield from ((1, Problem(f"the table {fault}")) for fault in groups.faults)
     design = labels.get("design", "independent")
     yield from leniently(events.RoundOpened, 1, "the table", design=design)
-    for record in shape.records():
-        if share and record.said.get("round", share) != share:
-            continue
+    for record in table.records(share):
         try:
             if record.fault:
                 raise UnusableError(record.fault)
