@@ -12,6 +12,8 @@ from ledger.reports.page import Block, Bullets, Heading, Page, Table, shown
 
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+](?= )")
+MENTION = re.compile(r"(?<![A-Za-z0-9])\\@(?=\w)|\\#(?=\d)")
+"""GitHub sees a user or an issue in spite of a backslash, but not of a zero-width space."""
 
 
 def visible(value: Any) -> str:
@@ -60,7 +62,8 @@ def aligned(table: Table) -> str:
 
 def markdown(page: Page) -> str:
     def escaped(value: Any) -> str:
-        return "-" if value is None else MARKDOWN.sub(r"\\\g<0>", visible(value))
+        text = "-" if value is None else MARKDOWN.sub(r"\\\g<0>", visible(value))
+        return MENTION.sub(r"\g<0>&#8203;", text)
 
     def render(position: int, block: Block) -> str:
         match block:

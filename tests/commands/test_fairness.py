@@ -126,7 +126,10 @@ def test_one_unknown_cost_raises_no_flag_but_is_said(ledger, cli, tmp_path):
 
     done = cli("compare", "--metric", "cost", "--format", "json")
 
-    assert done.stderr == "Left out 1 of 2 valid attempts of tool, for which cost is unknown.\n"
+    assert done.stderr.splitlines() == [
+        "Left out 1 of 2 valid attempts of tool, for which cost is unknown.",
+        "Left out 1 of 2 tasks, for which tool or baseline has no cost to compare: t2.",
+    ]
 
 
 def test_a_copy_in_the_same_round_adds_no_lane_and_no_error(ledger, cli, tmp_path):

@@ -113,7 +113,7 @@ def test_names_stay_text_in_a_pull_request(ledger, cli):
 
     comment = cli("compare", "--margin", "0.1", "--format", "markdown").stdout
 
-    assert r"| \@team \<b\>\|7 | 1/5 | 5/5 |" in comment
+    assert r"| \@&#8203;team \<b\>\|7 | 1/5 | 5/5 |" in comment
 
 
 def test_slices_carry_the_outcome_of_the_whole(ledger, cli):

@@ -10,8 +10,8 @@ with tried as (
 
 summed as (
     select
-        group_no,
         arm,
+        group_no,
         count(*) as task_count,
         max(round_count) as round_count,
         nullif(avg(task_scale), -1) as max_value,
