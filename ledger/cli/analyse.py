@@ -92,6 +92,8 @@ def compare(
 
     Example: roundledger compare --baseline without_tool --metric score --metric false_starts
     """
+    if fail_on_regression and margin is not None:
+        raise UsageError("--margin and --fail-on-regression each set the exit status. Choose one.")
     show(found := answer(ledger.compare, by=by, margin=margin, **asked, **filters), form)
     raise Exit(1 if fail_on_regression and not found.ok else GATE_STATUS[found.gate])
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from ledger.engine.session import Row, Session
+from ledger.reports.selection_notes import rule_in_words
 from ledger.stats.selection import Filters
 
 
@@ -31,6 +32,5 @@ def in_scores(scores: list[Row]) -> dict[str, int]:
 
 def sentences(counts: Mapping[str, int], filters: Filters) -> list[str]:
     listed = ", ".join(f"{count} of {arm}" for arm, count in sorted(counts.items()))
-    is_strict = filters.get("errors") == "fail"
-    rule = "count as failures" if is_strict else "are left out; --errors fail scores them 0"
+    rule = rule_in_words(filters.get("errors") == "fail", ["score"])
     return [f"Attempts that ended in an error ({listed}) {rule}."] if counts else []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -11,6 +11,7 @@ import queries
 from ledger.engine.session import Row
 from ledger.reports.page import Bullets, Page, plural, some
 from ledger.stats.fairness import Examination
+from ledger.stats.reruns import Rerun
 
 OPENING = "The comparison may not be fair:"
 MOST_LINES = 6
@@ -32,6 +33,17 @@ def concerns(examined: Examination) -> list[str]:
         lines = [f"{title.removesuffix('.')} ({flag}): {line}." for line in lines]
         said += [*lines[:-1], f"{lines[-1]} {advice}".rstrip()]
     return said
+
+
+def of_reruns(reruns: Iterable[Rerun]) -> list[str]:
+    rounds = {each.round_id: each for each in reruns}.values()
+    listed = [f"{r.round_id} ({r.rerun_count:,} of {plural(r.task_count, 'task')})" for r in rounds]
+    said = (
+        f"Tasks seem to have been picked for a rerun by their results, in round {some(listed)}. "
+        "Pooled, only those get a second chance, which shifts the means. Use --round to look at "
+        "the rerun alone, or at the other rounds without it."
+    )
+    return [said] if listed else []
 
 
 def section(said: Sequence[str]) -> Page:

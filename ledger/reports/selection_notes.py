@@ -7,15 +7,26 @@ from collections.abc import Iterator, Sequence
 from ledger.engine.session import Session
 from ledger.reports.page import Bullets, Heading, Page, plural, some
 from ledger.reports.provenance import citation, corrections, corrections_in_force, provenance
+from ledger.stats.question import OF_OUTCOMES
 from ledger.stats.selection import Selected
 from queries.literals import one_of
 from queries.metrics import about
 
 
 def about_rounds(
-    session: Session, selection: Selected, round_ids: Sequence[str], arms: Sequence[str]
+    session: Session,
+    selection: Selected,
+    round_ids: Sequence[str],
+    arms: Sequence[str],
+    metrics: Sequence[str],
 ) -> Iterator[str]:
     used = one_of("round_id", round_ids)
+    trials = session.values("round_id", f"current_rounds where {used} and design = 'independent'")
+    if trials and (lanes := [each for each in round_ids if each not in trials]):
+        yield (
+            f"Independent trials ({some(trials)}) are treated as lanes, since other rounds have "
+            f"lanes ({some(lanes)}). With --round on the trials alone, they are pooled."
+        )
     compared = f"{used} and task_id in (select task_id from metric_cells)"
     changed = f"tasks where {compared} group by task_id having count(distinct fixture_commit) > 1"
     if task_ids := session.values("task_id", changed):
@@ -28,8 +39,7 @@ def about_rounds(
         f"and {cell} in (select {cell} from metric_cells) group by arm order by arm"
     )
     if counts := [f"{count} of {arm}" for arm, count in session.tuples(errors)]:
-        is_strict = selection.errors_fail
-        rule = "count as failures" if is_strict else "are left out; --errors fail scores them 0"
+        rule = rule_in_words(selection.errors_fail, metrics)
         yield f"Attempts that ended in an error ({', '.join(counts)}) {rule}."
     if task_ids := selection.without_task_ids:
         yield (
@@ -40,6 +50,16 @@ def about_rounds(
         yield "Real builds are left out; --real-builds only compares them, or include pools them."
     if synthetic := session.values("round_id", f"current_rounds where is_synthetic and {used}"):
         yield f"Synthetic, and no evidence about any real agent: {plural(len(synthetic), 'round')}."
+
+
+def rule_in_words(errors_fail: bool, metrics: Sequence[str]) -> str:
+    """The rule changes only outcomes. A sandbox that never started would make an arm look quick."""
+    others = [metric for metric in metrics if metric not in OF_OUTCOMES]
+    if len(others) == len(metrics):
+        return f"are left out of {some(others)}, whatever --errors says"
+    if not errors_fail:
+        return "are left out; --errors fail scores them 0"
+    return "count as failures" + (f", and are left out of {some(others)}" if others else "")
 
 
 def inexact_usage(

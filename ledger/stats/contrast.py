@@ -8,6 +8,7 @@ from functools import cached_property
 from ledger.engine.session import Row, Session
 from ledger.stats import methods, trials
 from ledger.stats.intervals import ALPHA
+from ledger.stats.reruns import Rerun, picked_reruns
 from queries.literals import literal, one_of
 
 CELL = "concat_ws(chr(10), round_id, lane_id, task_id)"
@@ -92,6 +93,22 @@ class Contrast:
             f"{self.cells} and {one_of('round_id', self.round_ids)} "
             f"and {CELL} not in (select {CELL} from {self.repeats})"
         )
+
+    @cached_property
+    def mean_scale(self) -> float | None:
+        """No difference can be larger. It is less than `max_value` if tasks differ in their top."""
+        tops = f"select max(max_value) as top from {self.counted_cells} group by task_id"
+        ((mean,),) = self.session.tuples(f"select avg(top) from ({tops}) as tops")
+        return float(mean) if mean else None
+
+    @cached_property
+    def picked_reruns(self) -> list[Rerun]:
+        """Among lanes each round gives a difference of its own, which no earlier pick can bias."""
+        if self.pooled is None or len(self.rounds) == 1:
+            return []
+        side = "case when is_arm then arm else baseline end as arm"
+        pooled = f"(select * from pair_trials where {self.is_pool}) as pooled"
+        return picked_reruns(self.session, f"select round_id, {side}, task_key, y from {pooled}")
 
     @cached_property
     def findings(self) -> list[methods.Finding]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import isfinite
 
 from ledger.errors import UsageError
@@ -11,6 +12,7 @@ from ledger.stats.comparison import Comparison
 from ledger.stats.contrast import Contrast
 from ledger.stats.intervals import Estimate
 from ledger.stats.methods import Finding
+from queries.literals import literal, one_of
 
 
 @dataclass(frozen=True)
@@ -36,12 +38,25 @@ class Gate:
         estimate, sign = self.finding.estimate, 1 if self.contrast.higher_is_better else -1
         return Estimate(sign * estimate.difference, estimate.half_width)
 
+    @cached_property
+    def missing_tasks(self) -> list[str]:
+        """Those that the baseline has a value for, and the arm not even an excluded attempt."""
+        contrast = self.contrast
+        cells = f"(select * from {contrast.cells} and {one_of('round_id', contrast.round_ids)})"
+        return contrast.session.values(
+            "task_key",
+            f"{cells} as cells inner join task_keys using (round_id, task_id) group by task_key "
+            f"having bool_or(is_valid) and bool_and(arm = {literal(contrast.baseline)})",
+        )
+
     @property
     def outcome(self) -> str:
         low, high = self.gain.low, self.gain.high
-        if low is None or high is None:
+        if low is None or high is None or self.contrast.picked_reruns:
             return "undecided"
-        return "pass" if low > -self.margin else "fail" if high < 0 else "undecided"
+        if low > -self.margin:
+            return "undecided" if self.missing_tasks else "pass"
+        return "fail" if high < 0 else "undecided"
 
     @property
     def is_equivalent(self) -> bool:
@@ -52,6 +67,9 @@ class Gate:
         """How many more, and of what, would likely decide it, if the true gain is the one seen."""
         contrast, gain = self.contrast, self.gain.difference
         distance = max(gain + self.margin, -gain)
+        is_flat = self.finding.estimate.why_no_interval == "no variation"
+        if is_flat or contrast.picked_reruns or self.missing_tasks:
+            return None, "trial"
         if contrast.pooled:
             return trial_plans.reruns_to_see(contrast, distance), "trial"
         by_lanes, by_looks, by_rounds = planning.lane_plans(contrast, distance)
@@ -68,10 +86,10 @@ def gates(comparison: Comparison, margin: float) -> list[Gate]:
     if len(comparison.scope.metrics) > 1:
         raise UsageError("--margin is in one metric's unit, so it takes one --metric.")
     for contrast in comparison.contrasts:
-        if contrast.max_value and margin >= contrast.max_value:
+        if (top := contrast.mean_scale) and margin >= top:
             raise UsageError(
-                f"--margin {margin:g} would let anything pass, since {contrast.metric} runs from 0 "
-                f"to {contrast.max_value:g}. It is in that unit: two percent of the scale is "
-                f"{contrast.max_value / 50:g}."
+                f"--margin {margin:g} would let anything pass, since the mean {contrast.metric} "
+                f"runs from 0 to {top:g}. It is in that unit: two percent of the scale is "
+                f"{top / 50:g}."
             )
     return [Gate(contrast, margin) for contrast in comparison.contrasts]

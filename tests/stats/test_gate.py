@@ -122,3 +122,42 @@ def test_slices_carry_the_outcome_of_the_whole(ledger, cli):
     done = cli("compare", "--margin", "0.1", "--by", "task", "--format", "json")
 
     assert (done.returncode, {row["gate"] for row in json.loads(done.stdout)}) == (1, {"fail"})
+
+
+def test_a_change_that_skipped_tasks_does_not_pass(ledger, cli):
+    held(ledger, trials(baseline=A * 2, new=A))
+
+    done = cli("compare", "--margin", "0.25")
+
+    assert done.returncode == 3
+    assert "new has no score for 8 tasks that baseline did: t10, t11" in done.stdout
+    assert cli("compare", "--margin", "0.25", "--task", "t[1-8]").returncode == 0
+
+
+def test_a_change_that_skipped_tasks_can_still_fail(ledger, cli):
+    held(ledger, trials(baseline=A * 2, new=B))
+
+    assert cli("compare", "--margin", "0.1").returncode == 1
+
+
+def test_the_scale_of_a_margin_is_the_mean_of_the_tasks_tops(ledger, cli):
+    rows = by_task(trials(baseline=A, new=B), max_score=[9] + [1] * 7)
+    held(ledger, [row | {"score": row["passed"] * row["max_score"]} for row in rows])
+
+    done = cli("compare", "--margin", "2")
+
+    assert (done.returncode, "runs from 0 to 2." in done.stderr) == (2, True)
+
+
+def test_values_that_never_vary_ask_for_no_more_trials(ledger):
+    held(ledger, [row | {"cost": 1} for row in trials(baseline=A, new=A)])
+
+    found = ledger.compare(metrics="cost", margin=0.1)
+
+    assert picked(found, "gate", "more_needed", is_headline=True) == ("undecided", None)
+
+
+def test_only_one_option_sets_the_exit_status(ledger, cli):
+    held(ledger, trials(baseline=A, new=B))
+
+    assert cli("compare", "--margin", "0.9", "--fail-on-regression").returncode == 2

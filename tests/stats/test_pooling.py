@@ -133,3 +133,10 @@ def test_a_plan_from_single_trials_counts_tasks_and_says_what_repeats_lack(ledge
     # The differences 1, 0, 1 and -1 have the variance 11/12.
     assert plan["needed"][0] == 720 + 2
     assert plan["note"][-1] == "needs 2 trials of some tasks to plan from"
+
+
+def test_a_plan_for_an_effect_beyond_the_scale_says_so_first(ledger, cli):
+    held(ledger, trials(baseline=A, new=B))
+
+    assert cli("plan", "--effect", "5").stdout.startswith("No difference in score can be as large")
+    assert "No difference" not in cli("plan", "--effect", "1").stdout

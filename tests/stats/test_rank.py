@@ -4,7 +4,7 @@ import pytest
 
 from ledger import UsageError
 from ledger.stats.ranking.groups import comparable_groups
-from tests.events import assigned, record, reported
+from tests.events import assigned, checked, record, reported
 from tests.stats.trials import A, B, C, a_round_a_trial, by_task, held, near, picked, trials
 
 
@@ -201,3 +201,57 @@ def test_health_copes_when_no_task_is_left(ledger, cli):
     held(ledger, trials(A=(5, 5), B=(5, 5)))
 
     assert "2 always solved" in cli("health").stdout
+
+
+def in_lanes(ledger, round_id, **scores):
+    record(
+        ledger,
+        *(assigned(f"{arm}{n}", arm, round_id=round_id) for arm in scores for n in range(3)),
+        *(
+            reported(f"{arm}{n}", "t1", round_id=round_id, score=score + n, max_score=24)
+            for arm, score in scores.items()
+            for n in range(3)
+        ),
+    )
+
+
+def test_lanes_that_share_no_round_are_told_so(ledger, cli):
+    in_lanes(ledger, "r1", a=20)
+    in_lanes(ledger, "r2", b=10)
+
+    assert "No interval for 1 of 1 pair of arms: lanes are compared only" in cli("rank").stdout
+    assert "these share none" in cli("rank", "--pairs").stderr
+
+
+def test_a_lead_that_the_ranks_contradict_is_explained(ledger, cli):
+    in_lanes(ledger, "hard", a=10, b=2)
+    in_lanes(ledger, "easy", b=22)
+
+    first = cli("rank").stdout.splitlines()[0]
+
+    assert first.startswith("Only a may be best on score. b leads")
+    assert "Go by the ranks" in first
+
+
+@pytest.mark.parametrize("command", ["rank", "compare --baseline a"])
+def test_trials_beside_lanes_are_said_to_be_treated_as_lanes(ledger, cli, command):
+    record(ledger, assigned("x", "a"), assigned("y", "b"))
+    record(ledger, checked("x", "t1", passed=True), checked("y", "t1", passed=False))
+    held(ledger, trials(a=A, b=B))
+
+    assert "Independent trials (r) are treated as lanes" in cli(*command.split()).stdout
+
+
+def test_a_ranking_by_cost_has_no_frontier(ledger):
+    rows = trials(A=A, B=B)
+    held(ledger, [row | {"cost": {"A": 3, "B": 1}[row["arm"]] + row["trial"] / 9} for row in rows])
+
+    found = ledger.rank(metric="cost").select("arm", "is_on_frontier", "beaten_by")
+
+    assert found.rows() == [("B", None, None), ("A", None, None)]
+
+
+def test_an_arm_with_a_single_trial_is_named_as_the_reason_for_no_pass_at_k(ledger, cli):
+    held(ledger, trials(A=A) + trials(B=B)[:-4])
+
+    assert "tried only once by B. --k 5 gives it" in cli("rank").stdout

@@ -23,7 +23,11 @@ class Compared(Answer):
 
     @cached_property
     def concerns(self) -> list[str]:
-        return fairness.concerns(self.comparison.examination(self.comparison.contrasts))
+        contrasts = self.comparison.contrasts
+        return [
+            *fairness.concerns(self.comparison.examination(contrasts)),
+            *fairness.of_reruns(rerun for each in contrasts for rerun in each.picked_reruns),
+        ]
 
     @cached_property
     def caveats(self) -> list[str]:
@@ -96,9 +100,14 @@ class ByRound(Compared):
 class Plan(Compared):
     def __init__(self, comparison: Comparison, effect: float) -> None:
         super().__init__(comparison, planning.plan(comparison, effect))
+        self.doubts = caveats.impossible_effect(comparison, effect)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.doubts, *super().warnings]
 
     def page(self) -> Page:
-        return pages.plan_page(self.comparison, self.rows, self.concerns)
+        return [*self.doubts, *pages.plan_page(self.comparison, self.rows, self.concerns)]
 
 
 class Claims(Compared):

@@ -19,6 +19,10 @@ from queries.metrics import about
 
 MOST_TASKS = 25
 """In one table of the page."""
+HOW_TO_RERUN = (
+    "If you rerun only those, judge that round alone, with --round. Pooled with these trials, it "
+    "would flatter the arm."
+)
 VERDICTS = {"regressed": "worse", "improved": "better"}
 
 
@@ -106,7 +110,7 @@ def slice_table(by: str, parts: list[slices.Slice], rows: list[Row]) -> Table:
                 part.task_count,
                 Figure(" vs ".join(mean(part.contrast, row[key]) for key in MEANS)),
                 result_in_words(part.contrast, part.finding),
-                row["verdict"].replace("_", " "),
+                "not tested" if row["ci_low"] is None else row["verdict"].replace("_", " "),
             ]
             for part, row in zip(parts, rows, strict=True)
         ],
@@ -173,8 +177,9 @@ def by_task(whole: Contrast, most: int = MOST_TASKS) -> Breakdown:
             whole,
             with_change("to rerun"),
             most,
-            "To rerun, since chance could explain the drop; judge them on the fresh trials alone",
+            "To rerun, since chance could explain the drop",
         ),
+        *([HOW_TO_RERUN] if with_change("to rerun") else []),
         *task_table(whole, with_change("improved"), most, "Improved, by more than chance explains"),
         f"Better within chance: {plural(counts['rose'], 'task')}. "
         f"Unchanged: {plural(counts['unchanged'], 'task')}.",

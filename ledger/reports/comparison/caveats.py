@@ -30,8 +30,18 @@ def warnings(comparison: Comparison) -> list[str]:
         said += about_pooling(contrast)
     used = sorted({each for contrast in comparison.contrasts for each in contrast.round_ids})
     said += unchecked_tasks(comparison, one_of("round_id", used))
-    said += about_rounds(session, scope, used, [scope.baseline, *scope.arms])
+    said += about_rounds(session, scope, used, [scope.baseline, *scope.arms], scope.metrics)
     return list(dict.fromkeys(said))
+
+
+def impossible_effect(comparison: Comparison, effect: float) -> list[str]:
+    tops = {each.metric: each.mean_scale for each in comparison.contrasts}
+    return [
+        f"No difference in {metric} can be as large as --effect {effect:g}, since it runs from 0 "
+        f"to {top:g}. The effect is in that unit: five percent of the scale is {top / 20:g}."
+        for metric, top in tops.items()
+        if top and effect > top
+    ]
 
 
 def left_out(comparison: Comparison, contrast: Contrast) -> Iterator[str]:

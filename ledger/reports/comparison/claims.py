@@ -23,7 +23,7 @@ def claims(comparison: Comparison) -> list[Row]:
         for contrast in comparison.contrasts
         for requirement, is_met, detail in (
             *requirements(comparison.session, contrast),
-            fair(raised and raised & flags_of(comparison, [contrast])),
+            fair(raised and raised & flags_of(comparison, [contrast]), contrast),
         )
     ]
 
@@ -32,9 +32,11 @@ def flags_of(comparison: Comparison, contrasts: list[Contrast]) -> set[str]:
     return {row["flag"] for row in comparison.examination(contrasts).rows()}
 
 
-def fair(flags: set[str]) -> tuple[str, bool, str]:
-    detail = f"flagged as {', '.join(sorted(flags))}" if flags else "no fairness flag is raised"
-    return "a fair comparison", not flags, detail
+def fair(flags: set[str], contrast: Contrast) -> tuple[str, bool, str]:
+    faults = [f"flagged as {', '.join(sorted(flags))}"] if flags else []
+    if picked := [each.round_id for each in contrast.picked_reruns]:
+        faults.append(f"picked tasks were rerun in {some(picked)}")
+    return "a fair comparison", not faults, "; ".join(faults) or "no fairness flag is raised"
 
 
 def requirements(session: Session, contrast: Contrast) -> Iterator[tuple[str, bool, str]]:

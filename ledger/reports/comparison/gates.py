@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ledger.engine.session import Row
 from ledger.reports.comparison.sentences import SCORED_BY, result_in_words, scope_in_words
-from ledger.reports.page import Heading, Page, plural
+from ledger.reports.page import Heading, Page, plural, some
 from ledger.stats.gate import Gate
 from queries.metrics import about
 
@@ -55,11 +55,22 @@ def in_words(gate: Gate) -> str:
 
 
 def advice(gate: Gate) -> str:
+    contrast = gate.contrast
+    if contrast.picked_reruns:
+        return "A rerun of picked tasks cannot decide it: leave that out, and rerun every task."
+    if missing := gate.missing_tasks:
+        return (
+            f"It cannot pass while {contrast.arm} has no {contrast.metric} for "
+            f"{plural(len(missing), 'task')} that {contrast.baseline} did: {some(missing)}. "
+            "Add the results to the same round, or leave those tasks out with --without-task."
+        )
+    if gate.finding.estimate.why_no_interval == "no variation":
+        return "The values never varied, so more of the same would not give an interval."
     more, unit = gate.more
     if more is None:
         return "These results cannot tell how many more trials would decide it."
     where = {
-        "trial": " of each task in each arm, ingested as a new round,",
+        "trial": " of every task in each arm, ingested as a new round,",
         "lane": " in each arm",
         "round": "",
     }[unit]

@@ -23,7 +23,8 @@ class Contested(Answer):
 
     @cached_property
     def concerns(self) -> list[str]:
-        return fairness.concerns(self.contest.examination())
+        flagged = fairness.concerns(self.contest.examination())
+        return [*flagged, *fairness.of_reruns(self.contest.picked_reruns)]
 
     @cached_property
     def caveats(self) -> list[str]:
@@ -70,12 +71,14 @@ class Pairs(Ranks):
             if order[pair.arm] < order[pair.other] and pair.figure in figures
         ]
         if not pairs:
-            raise UsageError("No two arms share enough tasks to be set side by side.")
+            is_grouped = any(len(group) > 1 for group in contest.groups)
+            why = caveats.NO_SHARED_ROUND if is_grouped else "none share enough tasks"
+            raise UsageError(f"No two arms can be set side by side: {why}.")
         pairs.sort(key=lambda p: (order[p.arm], order[p.other], figures.index(p.figure)))
         self.rows = list(map(pair_row, pairs))
 
     def page(self) -> Page:
-        table = leaderboard.pair_table(self.contest, self.rows)
+        table = leaderboard.pair_table(self.ranking, self.rows)
         return [*table, *fairness.section(self.concerns), *self.closing()]
 
 

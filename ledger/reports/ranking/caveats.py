@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
+from math import comb
 
 from ledger.engine.session import Row
 from ledger.reports import selection_notes
 from ledger.reports.page import plural, some
 from ledger.stats.question import SCORERS
+from ledger.stats.ranking.contest import USUAL_TRIES
 from ledger.stats.ranking.standings import Ranking
 
 FEW_TASKS = 10
+NO_SHARED_ROUND = "lanes are compared only within a round, and these share none"
 
 
 def about_tasks(ranking: Ranking) -> Iterator[str]:
@@ -58,10 +62,16 @@ def warnings(ranking: Ranking) -> Iterator[str]:
             f"No pass@{contest.try_count} for arms that have fewer passes or fails on some task: "
             f"{some(short)}. A smaller --k includes them."
         )
+    once, most = [arm for arm, n in sorted(fewest.items()) if n < 2], max(fewest.values())
+    if contest.try_count == 1 < most and once:
+        yield (
+            f"There is no pass@k, since some task was tried only once by {some(once)}. "
+            f"--k {min(most, USUAL_TRIES)} gives it for the arms that have enough trials."
+        )
     yield from about_costs(ranking)
     yield from about_pairs(ranking)
     yield from selection_notes.about_rounds(
-        session, contest.selection, contest.round_ids, contest.arms
+        session, contest.selection, contest.round_ids, contest.arms, [contest.metric]
     )
 
 
@@ -88,9 +98,11 @@ def about_pairs(ranking: Ranking) -> Iterator[str]:
         )
         yield f"The arms did not all run in the same rounds, so {effect}."
     pairs = [pair for pair in ranking.pairs if pair.figure == "mean" and pair.is_headline]
-    for why in sorted({pair.estimate.why_no_interval or "" for pair in pairs} - {""}):
-        count = sum(pair.estimate.why_no_interval == why for pair in pairs) // 2
-        yield f"No interval for {count} of {plural(len(pairs) // 2, 'pair')} of arms: {why}."
+    total = sum(comb(len(group), 2) for group in groups)
+    reasons = Counter(pair.estimate.why_no_interval for pair in pairs if pair.arm < pair.other)
+    reasons[NO_SHARED_ROUND] = total - reasons.total()
+    for why, count in sorted((why, count) for why, count in reasons.items() if why and count):
+        yield f"No interval for {count} of {plural(total, 'pair')} of arms: {why}."
     is_repeated = any(row["round_count"] > 1 for row in ranking.rows if row["place"])
     if is_repeated and not contest.is_count_fixed:
         yield (

@@ -35,7 +35,7 @@ def remarks(ranks: Ranks) -> list[str]:
 def lead(ranks: Ranks, concerns: list[str]) -> Page:
     return [
         *leaderboard.opening(ranks.ranking),
-        *fairness.section(concerns),
+        *fairness.section([*concerns, *fairness.of_reruns(ranks.contest.picked_reruns)]),
         *leaderboard.tables(ranks.ranking),
         *([Bullets(said)] if (said := remarks(ranks)) else []),
     ]

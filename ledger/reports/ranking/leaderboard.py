@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import groupby
+from math import inf
 from operator import itemgetter
 
 from ledger.engine.session import Row
@@ -63,7 +64,11 @@ def verdict(contest: Contest, rows: list[Row]) -> str:
     )
     who = f"{leaders[0]} leads" if len(leaders) == 1 else f"{some(leaders)} share the lead"
     said = f"{state} {who} with {mean_of(first)} ({basis})."
-    return f"{said} {could}" if len(contenders) > 1 else said
+    if len(contenders) > 1:
+        said += f" {could}"
+    if not {*leaders} & {*contenders}:
+        said += " Go by the ranks: they compare like with like, and the means do not."
+    return said
 
 
 def tables(ranking: Ranking) -> Page:
@@ -120,8 +125,8 @@ def legend(ranking: Ranking) -> Iterator[str]:
         yield "sample. It is beaten only if another is resolved to be both better and cheaper."
 
 
-def pair_table(contest: Contest, rows: list[Row]) -> Page:
-    k = contest.try_count
+def pair_table(ranking: Ranking, rows: list[Row]) -> Page:
+    contest, k = ranking.contest, ranking.contest.try_count
     figures = {"mean": contest.metric, "pass_at_k": f"pass@{k}", "pass_hat_k": f"pass^{k}"}
     figures |= {"cost": "cost of an attempt", "cost_per_success": "cost of a success"}
 
@@ -130,7 +135,10 @@ def pair_table(contest: Contest, rows: list[Row]) -> Page:
         value = f"{form(row['estimate'])}{' times' * row['is_ratio']}"
         if row["ci_low"] is None:
             return f"{value}, no interval ({row['note']})"
-        low, high = (form(row[key]).removeprefix("+") for key in ("ci_low", "ci_high"))
+        top = ranking.standings[row["arm"]]["max_value"] if row["figure"] == "mean" else 1
+        reach = inf if row["is_ratio"] or not top else top
+        ends = (max(row["ci_low"], -reach), min(row["ci_high"], reach))
+        low, high = (form(end).removeprefix("+") for end in ends)
         return f"{value} [{low}, {high}]"
 
     return [

@@ -13,6 +13,7 @@ from ledger.names import matching
 from ledger.stats import fairness
 from ledger.stats.question import RECORDED, SCORERS, Question, with_metrics
 from ledger.stats.ranking.groups import comparable_groups
+from ledger.stats.reruns import Rerun, picked_reruns
 from ledger.stats.selection import Filters, Selected, selected
 from queries.literals import literal, one_of, table_of
 from queries.metrics import about
@@ -67,6 +68,13 @@ class Contest:
     def is_independent(self) -> bool:
         used = f"current_rounds where {one_of('round_id', self.round_ids)}"
         return self.session.values("design", used) == ["independent"]
+
+    @cached_property
+    def picked_reruns(self) -> list[Rerun]:
+        if all(len(round_ids) == 1 for round_ids in self.rounds_by_arm.values()):
+            return []
+        ranked = "ranked_trials inner join ranked_tasks using (arm, task_key)"
+        return picked_reruns(self.session, f"select round_id, arm, task_key, y from {ranked}")
 
     def examination(self) -> fairness.Examination:
         rounds = dict.fromkeys(self.arms, self.selection.round_ids)

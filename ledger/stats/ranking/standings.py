@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ledger.engine.session import Row
+from ledger.stats.question import RECORDED
 from ledger.stats.ranking import error_bars
 from ledger.stats.ranking.contest import Contest
 from ledger.stats.ranking.pairs import Pair, pairs
@@ -87,13 +88,15 @@ class Ranking:
             for each in group
             if (cost := self.standings[each]["mean_cost"]) is not None
         }
-        if arm not in points or len(group) < 2:
+        if arm not in points or len(group) < 2 or self.contest.scorer == RECORDED:
             return None
         own = points[arm]
         return not any(p != own and p[0] >= own[0] and p[1] >= own[1] for p in points.values())
 
     def _beaten_by(self, arm: str) -> str | None:
-        """The best arm that is resolved to be both better and cheaper."""
+        """The best arm that is resolved to be both better and cheaper. Effort is no merit."""
+        if self.contest.scorer == RECORDED:
+            return None
         better, cheaper = (self._others[arm, figure, True, "worse"] for figure in ("mean", "cost"))
         return max(sorted(better & cheaper), key=self._merit, default=None)
 

@@ -14,7 +14,7 @@ summed as (
         group_no,
         count(*) as task_count,
         max(round_count) as round_count,
-        nullif(avg(task_scale), -1) as max_value,
+        case when min(task_scale) >= 0 then avg(task_scale) end as max_value,
         min(task_scale) <> max(task_scale) as has_several_scales,
         cast(sum(trial_count) as bigint) as attempt_count,
         cast(sum(excluded_count) as bigint) as excluded_count,
