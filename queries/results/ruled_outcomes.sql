@@ -1,8 +1,8 @@
 -- What is each outcome under the rule for errors? A filtered report narrows this to its own.
 -- One row per (round_id, lane_id, task_id, scorer).
 -- is_error: true also where the rule makes it a valid failure.
--- max_score: such a failure that states none takes that of the nearest results, so that it is not
--- dropped for being on another scale. Here -1 stands for results that have none.
+-- max_score: such a failure that states none takes its task's, or else the one scale of its round,
+-- so that it is not dropped for being on another. Here -1 stands for results that have none.
 create or replace view ruled_outcomes as
 with ruled as (
     select
@@ -20,10 +20,12 @@ scaled as (
         coalesce(
             max(top) over (partition by scorer, task_id, round_id),
             max(top) over (partition by scorer, task_id),
-            max(top) over (partition by scorer, round_id),
-            max(top) over (partition by scorer)
+            case
+                when min(top) over of_round = max(top) over of_round then max(top) over of_round
+            end
         ) as nearest_top
     from ruled
+    window of_round as (partition by scorer, round_id)
 )
 
 select

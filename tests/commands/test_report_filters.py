@@ -137,11 +137,12 @@ def test_an_operators_exclusion_of_an_error_stands(ledger):
 
 def test_points_lost_to_an_error_are_unknown_where_no_attempt_gives_the_scale(ledger):
     lost = checked("a", "fix", invalid_reason="no docker")
-    record(ledger, assigned("a", "tool"), checked("a", "add", passed=True), lost)
+    scored = [checked("a", f"t{n}", passed=True, score=n, max_score=n) for n in (1, 2, 3)]
+    record(ledger, assigned("a", "tool"), *scored, lost)
 
     (rate,) = ledger.report_document("r1", errors="fail")["checks"]["rates"]
 
-    assert (rate["pass_rate"], rate["score_rate"]) == (0.5, None)
+    assert (rate["pass_rate"], rate["score_rate"]) == (0.75, None)
 
 
 def test_exclusions_are_those_of_the_chosen_attempts(held):
