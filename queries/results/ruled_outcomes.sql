@@ -9,7 +9,7 @@ with ruled as (
         outcomes.*,
         outcomes.is_error and outcomes.arm is not null and error_rule.errors_fail
             as is_failed_by_rule,
-        coalesce(outcomes.max_score, case when outcomes.is_valid then -1 end) as top
+        coalesce(outcomes.max_score, case when outcomes.is_valid then -1 end) as own_top
     from outcomes
     cross join error_rule
 ),
@@ -18,10 +18,11 @@ scaled as (
     select
         *,
         coalesce(
-            max(top) over (partition by scorer, task_id, round_id),
-            max(top) over (partition by scorer, task_id),
+            max(own_top) over (partition by scorer, task_id, round_id),
+            max(own_top) over (partition by scorer, task_id),
             case
-                when min(top) over of_round = max(top) over of_round then max(top) over of_round
+                when min(own_top) over of_round = max(own_top) over of_round
+                    then max(own_top) over of_round
             end
         ) as nearest_top
     from ruled
