@@ -1,12 +1,13 @@
-"""Say how many attempts ended in an error, and what a report made of them."""
+"""Say how many attempts ended in an error, and what was made of them."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ledger.engine.session import Row, Session
-from ledger.reports.selection_notes import rule_in_words
+from ledger.reports.page import some
+from ledger.stats.question import OF_OUTCOMES
 from ledger.stats.selection import Filters
 
 
@@ -31,6 +32,21 @@ def in_scores(scores: list[Row]) -> dict[str, int]:
 
 
 def sentences(counts: Mapping[str, int], filters: Filters) -> list[str]:
+    """For a report, which is of scores."""
+    return in_words(counts, filters.get("errors") == "fail", ["score"])
+
+
+def in_words(counts: Mapping[str, int], errors_fail: bool, metrics: Sequence[str]) -> list[str]:
     listed = ", ".join(f"{count} of {arm}" for arm, count in sorted(counts.items()))
-    rule = rule_in_words(filters.get("errors") == "fail", ["score"])
+    rule = rule_in_words(errors_fail, metrics)
     return [f"Attempts that ended in an error ({listed}) {rule}."] if counts else []
+
+
+def rule_in_words(errors_fail: bool, metrics: Sequence[str]) -> str:
+    """The rule changes only outcomes. A sandbox that never started would make an arm look quick."""
+    others = [metric for metric in metrics if metric not in OF_OUTCOMES]
+    if len(others) == len(metrics):
+        return f"are left out of {some(others)}, whatever --errors says"
+    if not errors_fail:
+        return "are left out; --errors fail scores them 0"
+    return "count as failures" + (f", and are left out of {some(others)}" if others else "")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ledger.engine.session import Session
+from ledger.reports import errored
 from ledger.reports.page import Bullets, Heading, Page, plural, some
 from ledger.reports.provenance import citation, corrections, corrections_in_force, provenance
-from ledger.stats.question import OF_OUTCOMES
 from ledger.stats.selection import Selected
 from queries.literals import one_of
 from queries.metrics import about
@@ -36,11 +36,9 @@ def about_rounds(
         "select arm, count(distinct attempt_key) from outcomes "
         "inner join scored_attempts using (round_id, arm, lane_id, task_id) "
         f"where is_error and {used} and {one_of('arm', arms)} "
-        f"and {cell} in (select {cell} from metric_cells) group by arm order by arm"
+        f"and {cell} in (select {cell} from metric_cells) group by arm"
     )
-    if counts := [f"{count} of {arm}" for arm, count in session.tuples(errors)]:
-        rule = rule_in_words(selection.errors_fail, metrics)
-        yield f"Attempts that ended in an error ({', '.join(counts)}) {rule}."
+    yield from errored.in_words(dict(session.tuples(errors)), selection.errors_fail, metrics)
     if task_ids := selection.without_task_ids:
         yield (
             f"--without-task left out {plural(len(task_ids), 'task')} ({some(task_ids)}). The "
@@ -50,16 +48,6 @@ def about_rounds(
         yield "Real builds are left out; --real-builds only compares them, or include pools them."
     if synthetic := session.values("round_id", f"current_rounds where is_synthetic and {used}"):
         yield f"Synthetic, and no evidence about any real agent: {plural(len(synthetic), 'round')}."
-
-
-def rule_in_words(errors_fail: bool, metrics: Sequence[str]) -> str:
-    """The rule changes only outcomes. A sandbox that never started would make an arm look quick."""
-    others = [metric for metric in metrics if metric not in OF_OUTCOMES]
-    if len(others) == len(metrics):
-        return f"are left out of {some(others)}, whatever --errors says"
-    if not errors_fail:
-        return "are left out; --errors fail scores them 0"
-    return "count as failures" + (f", and are left out of {some(others)}" if others else "")
 
 
 def inexact_usage(

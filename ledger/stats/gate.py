@@ -50,6 +50,10 @@ class Gate:
         )
 
     @property
+    def is_flat(self) -> bool:
+        return self.finding.estimate.why_no_interval == "no variation"
+
+    @property
     def outcome(self) -> str:
         low, high = self.gain.low, self.gain.high
         if low is None or high is None or self.contrast.picked_reruns:
@@ -67,8 +71,7 @@ class Gate:
         """How many more, and of what, would likely decide it, if the true gain is the one seen."""
         contrast, gain = self.contrast, self.gain.difference
         distance = max(gain + self.margin, -gain)
-        is_flat = self.finding.estimate.why_no_interval == "no variation"
-        if is_flat or contrast.picked_reruns or self.missing_tasks:
+        if self.is_flat or contrast.picked_reruns or self.missing_tasks:
             return None, "trial"
         if contrast.pooled:
             return trial_plans.reruns_to_see(contrast, distance), "trial"

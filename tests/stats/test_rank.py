@@ -255,3 +255,10 @@ def test_an_arm_with_a_single_trial_is_named_as_the_reason_for_no_pass_at_k(ledg
     held(ledger, trials(A=A) + trials(B=B)[:-4])
 
     assert "tried only once by B. --k 5 gives it" in cli("rank").stdout
+
+
+def test_the_interval_of_a_pair_is_shown_within_what_is_possible(ledger, cli):
+    held(ledger, trials(A=(5, 5, 0), B=(0, 0, 0)))
+
+    # 2/3 ± t(2) * sqrt(1/9 + 2/45) runs from -1.03 to 2.36.
+    assert "+0.667 [-1.000, 1.000]" in cli("rank", "--pairs").stdout

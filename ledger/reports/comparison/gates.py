@@ -64,7 +64,7 @@ def advice(gate: Gate) -> str:
             f"{plural(len(missing), 'task')} that {contrast.baseline} did: {some(missing)}. "
             "Add the results to the same round, or leave those tasks out with --without-task."
         )
-    if gate.finding.estimate.why_no_interval == "no variation":
+    if gate.is_flat:
         return "The values never varied, so more of the same would not give an interval."
     more, unit = gate.more
     if more is None:

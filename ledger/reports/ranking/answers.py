@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import cached_property
-from math import exp
 
 from ledger.engine.session import Row
 from ledger.errors import UsageError
@@ -75,10 +74,10 @@ class Pairs(Ranks):
             why = caveats.NO_SHARED_ROUND if is_grouped else "none share enough tasks"
             raise UsageError(f"No two arms can be set side by side: {why}.")
         pairs.sort(key=lambda p: (order[p.arm], order[p.other], figures.index(p.figure)))
-        self.rows = list(map(pair_row, pairs))
+        self.pairs, self.rows = pairs, list(map(pair_row, pairs))
 
     def page(self) -> Page:
-        table = leaderboard.pair_table(self.ranking, self.rows)
+        table = leaderboard.pair_table(self.ranking, self.pairs)
         return [*table, *fairness.section(self.concerns), *self.closing()]
 
 
@@ -92,15 +91,13 @@ class Health(Contested):
 
 
 def pair_row(pair: Pair) -> Row:
-    is_ratio, estimate = pair.figure in RATIOS, pair.estimate
-    values = {"estimate": estimate.difference, "ci_low": estimate.low, "ci_high": estimate.high}
     return {
         "arm": pair.arm,
         "other_arm": pair.other,
         "figure": pair.figure,
         "scope": pair.scope,
-        "is_ratio": is_ratio,
-        **{key: exp(min(v, 700)) if is_ratio and v is not None else v for key, v in values.items()},
+        "is_ratio": pair.figure in RATIOS,
+        **dict(zip(("estimate", "ci_low", "ci_high"), pair.values, strict=True)),
         "verdict": pair.verdict,
-        "note": estimate.why_no_interval,
+        "note": pair.estimate.why_no_interval,
     }

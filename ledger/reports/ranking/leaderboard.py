@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import groupby
-from math import inf
 from operator import itemgetter
 
 from ledger.engine.session import Row
-from ledger.reports.comparison.sentences import SCORED_BY
-from ledger.reports.page import Figure, Heading, Page, Table, plural, settled, shown, signed, some
+from ledger.reports.comparison.sentences import SCORED_BY, in_words
+from ledger.reports.page import Figure, Heading, Page, Table, plural, settled, shown, some
 from ledger.reports.ranking import caveats
 from ledger.stats.ranking.contest import Contest
+from ledger.stats.ranking.pairs import RATIOS, Pair
 from ledger.stats.ranking.standings import Ranking
 from queries.metrics import about
 
@@ -125,21 +125,16 @@ def legend(ranking: Ranking) -> Iterator[str]:
         yield "sample. It is beaten only if another is resolved to be both better and cheaper."
 
 
-def pair_table(ranking: Ranking, rows: list[Row]) -> Page:
+def pair_table(ranking: Ranking, pairs: list[Pair]) -> Page:
     contest, k = ranking.contest, ranking.contest.try_count
     figures = {"mean": contest.metric, "pass_at_k": f"pass@{k}", "pass_hat_k": f"pass^{k}"}
     figures |= {"cost": "cost of an attempt", "cost_per_success": "cost of a success"}
 
-    def result(row: Row) -> str:
-        form = (lambda value: f"{value:.3g}") if row["is_ratio"] else signed
-        value = f"{form(row['estimate'])}{' times' * row['is_ratio']}"
-        if row["ci_low"] is None:
-            return f"{value}, no interval ({row['note']})"
-        top = ranking.standings[row["arm"]]["max_value"] if row["figure"] == "mean" else 1
-        reach = inf if row["is_ratio"] or not top else top
-        ends = (max(row["ci_low"], -reach), min(row["ci_high"], reach))
-        low, high = (form(end).removeprefix("+") for end in ends)
-        return f"{value} [{low}, {high}]"
+    def result(pair: Pair) -> str:
+        if pair.figure in RATIOS:
+            return ratio_in_words(pair)
+        top = ranking.standings[pair.arm]["max_value"] if pair.figure == "mean" else 1
+        return in_words(pair.estimate, top)
 
     return [
         Heading("Each arm against those below it"),
@@ -147,14 +142,21 @@ def pair_table(ranking: Ranking, rows: list[Row]) -> Page:
             ["arm", "against", "figure", "a claim about", "difference [interval]", "verdict"],
             [
                 [
-                    *(row["arm"], row["other_arm"], figures[row["figure"]], CLAIMS[row["scope"]]),
-                    *(result(row), row["verdict"].replace("_", " ")),
+                    *(pair.arm, pair.other, figures[pair.figure], CLAIMS[pair.scope]),
+                    *(result(pair), pair.verdict.replace("_", " ")),
                 ]
-                for row in rows
+                for pair in pairs
             ],
         ),
         "For each figure, all the pairs of a group share one 5% error rate, which widens each.",
     ]
+
+
+def ratio_in_words(pair: Pair) -> str:
+    ratio, low, high = pair.values
+    if low is None:
+        return f"{ratio:.3g} times, no interval ({pair.estimate.why_no_interval})"
+    return f"{ratio:.3g} times [{low:.3g}, {high:.3g}]"
 
 
 def mean_of(row: Row) -> Figure:

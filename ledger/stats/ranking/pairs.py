@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
-from math import comb, log
+from math import comb, exp, log
 
 from ledger.engine.session import Row
 from ledger.stats import trials
@@ -31,6 +31,12 @@ class Pair:
     @property
     def verdict(self) -> str:
         return self.estimate.verdict(self.higher_is_better)
+
+    @property
+    def values(self) -> list[float | None]:
+        """The difference or the ratio, and the ends of its interval."""
+        found = (self.estimate.difference, self.estimate.low, self.estimate.high)
+        return [exp(min(v, 700)) if self.figure in RATIOS and v is not None else v for v in found]
 
     def turned(self) -> Pair:
         opposite = replace(self.estimate, difference=-self.estimate.difference)
