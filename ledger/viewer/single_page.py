@@ -2,86 +2,19 @@
 
 from __future__ import annotations
 
-import shlex
-from typing import Any
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
-
 from ledger.engine.session import Session
-from ledger.reports import errored, fairness, filter_notes
-from ledger.reports.page import Table, plural
-from ledger.reports.provenance import corrections_in_force, describe_correction, provenance
-from ledger.reports.round_document import NON_CLAIMS
-from ledger.reports.text import visible
-from ledger.stats.fairness import aware_of_copies
-from ledger.stats.filtering import filtered
 from ledger.stats.selection import Filters
-from ledger.viewer import evidence
 from ledger.viewer.answer_key import withholder
-from ledger.viewer.grid import grid, rounds_of_copies
-from ledger.viewer.pictures import pictures
-from ledger.viewer.verdict import baseline_of, verdict_of
-
-GRIDS = 3
-"""How many of the latest rounds get a grid."""
+from ledger.viewer.overview import overview
+from ledger.viewer.rendering import environment
 
 
 def html_report(session: Session, baseline: str | None, filters: Filters | None = None) -> str:
-    round_id, whole = session.engine.round_id, aware_of_copies(session)
-    kept = baseline_of(whole, baseline, filters or {})
-    chosen = filtered(whole, filters, kept)
-    session, verdict = chosen.session, verdict_of(chosen, baseline)
-    rounds = session.rows(
-        f"select * from rounds where not is_retracted and {chosen.in_rounds} "
-        "order by created_at, first_commit, round_id"
-    )
-    copies = rounds_of_copies(chosen) if len(rounds) > 1 else []
-    drawn = [row["round_id"] for row in rounds if row["round_id"] not in copies]
-    grids = (grid(chosen, each) for each in reversed(drawn[-GRIDS:]))
-    (problem_count,) = session.values("count(*)", f"problems where {chosen.in_rounds}")
-
-    pages = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=as_text,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    context = overview(session, baseline, filters)
     # Tasks are reused, so the keys of other rounds are withheld too.
-    withhold = withholder(whole.of_all_rounds())
-    pages.filters |= {"plural": plural, "withhold": withhold, "numeric_columns": numeric_columns}
-    return pages.get_template("page.html").render(
-        rounds=rounds,
-        filters=filter_notes.in_force(chosen.filters),
-        filter_notes=filter_notes.of_page(chosen, kept),
-        errors=errored.sentences(errored.by_arm(session), chosen.filters),
-        verdict=verdict,
-        unfair=fairness.OPENING,
-        concerns=fairness.concerns(chosen.examination()) if verdict.why_none else verdict.concerns,
-        figures=list(pictures(chosen, verdict, is_one_round=len(drawn) == 1)),
-        scores=evidence.scores(session, is_one_round=len(rounds) == 1),
-        grids=[each for each in grids if each.lanes],
-        flags=evidence.flags(session),
-        non_claims=NON_CLAIMS,
-        exclusions=evidence.exclusions(session),
-        corrections=list(map(describe_correction, corrections_in_force(session, chosen.in_rounds))),
-        problem_count=problem_count,
-        origin=provenance(session, round_id),
-        command=command(round_id, session.commit.commit_no, baseline, chosen.filters),
-    )
+    withhold = withholder(context["chosen"].whole.of_all_rounds())
+    return environment().get_template("page.html").render(context, withhold=withhold, link=nowhere)
 
 
-def command(round_id: str | None, commit_no: int, baseline: str | None, filters: Filters) -> str:
-    words = ["roundledger", "report", round_id, "--format", "html", "--as-of", str(commit_no)]
-    words += [baseline and "--baseline", baseline]
-    return shlex.join([*filter(None, words), *filter_notes.options(filters)])
-
-
-def as_text(value: Any) -> str:
-    return value if isinstance(value, Markup) else visible(value)
-
-
-def numeric_columns(table: Table) -> list[bool]:
-    return [table.is_numeric(index) for index in range(len(table.columns))]
+def nowhere(page: str, **keys: object) -> None:
+    """There is no other page to link to."""

@@ -1,0 +1,64 @@
+"""The Jinja environment that every page is rendered in.
+
+A render's context gives `withhold`, from text to text without the answer key, and
+`link(page, **keys)`, the address of another page or None. Import parts.html `with context`.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from ledger.reports.page import Table, plural, settled
+from ledger.reports.text import visible
+
+
+@cache
+def environment() -> Environment:
+    pages = Environment(
+        loader=PackageLoader("ledger.viewer"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=as_text,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters |= {
+        "numeric_columns": numeric_columns,
+        "plural": plural,
+        "shade": shade,
+        "stated": stated,
+        "withhold": withhold,
+    }
+    return pages
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, Markup) else visible(value)
+
+
+@pass_context
+def withhold(context: Context, text: str) -> str:
+    return str(context["withhold"](text))
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    return [table.is_numeric(index) for index in range(len(table.columns))]
+
+
+def shade(share: float | None) -> str:
+    """The class for a share from 0 to 1. Only nothing and everything get the two at the ends."""
+    if share is None:
+        return "shade-none"
+    share = settled(share)
+    step = 0 if share <= 0 else 10 if share >= 1 else min(9, max(1, round(share * 10)))
+    return f"shade-{step}"
+
+
+def stated(keys: dict[str, Any]) -> dict[str, Any]:
+    """The keys of a link, less those that are unknown."""
+    return {name: value for name, value in keys.items() if value is not None}
