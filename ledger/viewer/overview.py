@@ -13,6 +13,7 @@ from ledger.stats.fairness import aware_of_copies
 from ledger.stats.filtering import filtered
 from ledger.stats.selection import Filters
 from ledger.viewer import evidence
+from ledger.viewer.claims import claims, conditions
 from ledger.viewer.grid import grid, rounds_of_copies
 from ledger.viewer.pictures import pictures
 from ledger.viewer.verdict import baseline_of, verdict_of
@@ -55,6 +56,8 @@ def overview(
         "grids": [each for each in grids if each.lanes],
         "flags": evidence.flags(session),
         "non_claims": NON_CLAIMS,
+        "claims": claims(verdict),
+        "conditions": conditions(verdict),
         "exclusions": evidence.exclusions(session),
         "corrections": [*map(describe_correction, corrections_in_force(session, chosen.in_rounds))],
         "problem_count": problem_count,

@@ -1,109 +1,158 @@
-"""Choose the page's charts, and draw them."""
+"""Choose the page's charts, and say what their marks mean."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from markupsafe import Markup
-
-from ledger import charts
-from ledger.reports.answer import Rows
+from ledger.engine.session import Row
 from ledger.reports.comparison.sentences import SCORED_BY
-from ledger.reports.ranking.leaderboard import in_groups
+from ledger.reports.page import shown, signed
+from ledger.reports.ranking.leaderboard import dollars, in_groups, interval_of, mean_of
 from ledger.stats.filtering import Filtered
 from ledger.stats.ranking.standings import Ranking
+from ledger.viewer.drawing import Dot, Frontier, Picture, Point, Running, Strip, Strips
+from ledger.viewer.scales import Scale, linear, logarithmic
+from ledger.viewer.spread import spread
 from ledger.viewer.verdict import Verdict
-from queries.literals import literal
+from queries.metrics import about
 
 FOREST_ROUNDS = 20
-RANKED_GROUPS, RANKED_ARMS = 4, 40
-WIDTH = 360
-
-
-@dataclass(frozen=True)
-class Picture:
-    title: str
-    caption: str
-    chart: charts.Chart
-
-    @property
-    def svg(self) -> Markup:
-        """Vega escapes every label that it draws."""
-        return Markup(charts.svg(self.chart))
 
 
 def pictures(chosen: Filtered, verdict: Verdict, is_one_round: bool) -> Iterator[Picture]:
     if verdict.ranking:
         yield from of_ranks(verdict.ranking)
         return
-    lead = verdict.headlines[0] if verdict.headlines else None
-    by_round = [row for row in verdict.by_round if lead and row["arm"] == lead["arm"]]
-    if len(verdict.headlines) > 1 or len(by_round) == 1:
+    has_rounds = any(row["look"] > 1 for row in verdict.by_round)
+    if len(verdict.headlines) > 1 or not has_rounds:
+        yield from of_headlines(verdict)
+    for lead in verdict.headlines:
+        if len(rows := [row for row in verdict.by_round if row["arm"] == lead["arm"]]) > 1:
+            yield each_round(rows, verdict.tops[lead["arm"]])
+            yield all_rounds(rows, verdict.tops[lead["arm"]])
+    if not has_rounds:
+        scorer = verdict.headlines[0]["scorer"] if verdict.headlines else None
+        yield from spread(chosen, scorer, is_one_round)
+
+
+def of_headlines(verdict: Verdict) -> Iterator[Picture]:
+    """Arms share an axis only if they share a scorer and a scale."""
+    alike: dict[tuple[str, float | None], list[Row]] = defaultdict(list)
+    for row in verdict.headlines:
+        alike[row["scorer"], verdict.tops[row["arm"]]].append(row)
+    for (scorer, top), rows in alike.items():
+        strips = [difference(row, top, row["arm"]) for row in rows]
+        basis = f" ({SCORED_BY[scorer]}{f', out of {shown(top)}' if top else ''})"
         yield Picture(
-            "The difference",
-            "An interval that crosses the dashed line is not resolved. A bare dot has no interval.",
-            charts.forest(Rows(verdict.headlines).frame(), width=WIDTH),
+            "The difference" + (basis if len(alike) > 1 else ""),
+            f"A dot is an arm's difference from {rows[0]['baseline']}, and its line is the 95% "
+            "interval. One that crosses the dashed line at 0 is not resolved; green is better, "
+            "and red is worse. A bare dot has no interval.",
+            forest(rows[0], strips),
         )
-    if len(by_round) > 1:
-        arm, latest = by_round[0]["arm"], by_round[-FOREST_ROUNDS:]
-        cut = f" These are the last {len(latest)} of {len(by_round)}." if latest != by_round else ""
-        yield Picture(
-            f"{arm}, each round alone",
-            f"One round seldom settles anything.{cut}",
-            charts.forest(Rows(latest).frame(), "round_id", width=WIDTH),
-        )
-        yield Picture(
-            f"{arm}, all rounds so far",
-            "Dots are rounds, and the line pools them. The band is its interval, which allows for "
-            "a look after every round. Early ones may be missing, or cut off where widest.",
-            charts.running(Rows(by_round).frame(), width=WIDTH),
-        )
-    if len(by_round) < 2:
-        yield from spread(chosen, lead["scorer"] if lead else None, is_one_round)
+
+
+def each_round(rows: list[Row], top: float | None) -> Picture:
+    arm, latest = rows[0]["arm"], rows[-FOREST_ROUNDS:]
+    cut = f" These are the last {len(latest)} of {len(rows)}." if latest != rows else ""
+    strips = [difference(row, top, row["round_id"], round=row["round_id"]) for row in latest]
+    return Picture(
+        f"{arm}, each round alone",
+        "A dot is one round's difference, and its line is that round's interval, if it has one. "
+        f"The dashed line is no difference. One round seldom settles anything.{cut}",
+        forest(rows[0], strips),
+    )
+
+
+def all_rounds(rows: list[Row], top: float | None) -> Picture:
+    values = [row[key] for row in rows for key in ("difference", "running_difference")]
+    # The first intervals can be vast, and would flatten the rest. The last is shown whole.
+    reach = 3 * max(map(abs, values)) or 1
+    ends = ("running_low", "running_high")
+    rows = [row | {end: within(row[end], top) for end in ends} for row in rows]
+    values += [0, *(rows[-1][end] for end in ends)]
+    values += [within(row[end], reach) for row in rows for end in ends]
+    return Picture(
+        f"{rows[0]['arm']}, all rounds so far",
+        "Dots are rounds, and the line pools them. The band is its interval, which allows for "
+        "a look after every round. Early ones may be missing, or cut off where widest.",
+        Running(
+            linear("rounds so far", [0.5, len(rows) + 0.5], is_whole=True),
+            linear(difference_title(rows[0]), values),
+            rows,
+        ),
+    )
+
+
+def difference(row: Row, top: float | None, name: str, **keys: str) -> Strip:
+    value, low, high = row["difference"], within(row["ci_low"], top), within(row["ci_high"], top)
+    interval = "" if low is None or high is None else f", from {signed(low)} to {signed(high)}"
+    dots = [Dot(value, signed(value) + interval)]
+    return Strip(name, {"arm": row["arm"], **keys}, dots, low, high, row.get("verdict", ""))
+
+
+def within(bound: float | None, reach: float | None) -> float | None:
+    return bound if bound is None or not reach else min(reach, max(-reach, bound))
+
+
+def forest(first: Row, strips: list[Strip]) -> Strips:
+    values = [0, *(value for strip in strips for value in strip.values)]
+    return Strips(linear(difference_title(first), values), strips, marks_zero=True)
+
+
+def difference_title(row: Row) -> str:
+    return f"{with_unit(row['metric'])}, difference from {row['baseline']}"
+
+
+def with_unit(metric: str) -> str:
+    return f"{metric} ({unit})" if (unit := about(metric).unit) else metric
 
 
 def of_ranks(ranking: Ranking) -> Iterator[Picture]:
-    groups = [rows for rows in in_groups(ranking) if len(rows) > 1]
-    for rows in groups[:RANKED_GROUPS]:
+    for rows in (rows for rows in in_groups(ranking) if len(rows) > 1):
         name = f"Group {rows[0]['group_no']}" if len(ranking.contest.groups) > 1 else "The arms"
-        cut = f" These are the first {RANKED_ARMS}." if len(rows) > RANKED_ARMS else ""
-        frame = Rows(rows[:RANKED_ARMS]).frame()
+        strips = list(map(standing, rows))
         yield Picture(
             f"{name}, best first",
-            "A line is the 95% interval of an arm's own mean. Arms whose lines overlap can still "
-            f"differ, since they did the same tasks: go by the ranks.{cut}",
-            charts.ranking(frame, width=WIDTH),
+            "A dot is an arm's mean, and its line is the 95% interval of that mean alone. Arms "
+            "whose lines overlap can still differ, since they did the same tasks: go by the ranks.",
+            Strips(mean_scale(rows[0], [v for strip in strips for v in strip.values]), strips),
         )
-        if frame["mean_cost"].count() > 1:
+        if len(priced := [row for row in rows if row["mean_cost"] is not None]) > 1:
+            unknown = " Arms with an unknown cost are left out." if priced != rows else ""
             yield Picture(
                 f"{name}, by cost",
-                f"The line joins the arms for which no other was as cheap and as good.{cut}",
-                charts.frontier(frame, width=WIDTH),
+                "A dot is an arm, numbered as in the list. The filled ones, joined by the line, "
+                f"are the frontier: no other arm was as cheap and as good.{unknown}",
+                frontier(priced),
             )
 
 
-def spread(chosen: Filtered, compared_by: str | None, is_one_round: bool) -> Iterator[Picture]:
-    session = chosen.session
-    firsts = (
-        f"select round_id, lane_id, task_id from scored_attempts where {chosen.in_cells} "
-        "qualify row_number() over (partition by arm, attempt_key order by place_no) = 1"
-    )
-    scored = (
-        f"ruled_outcomes inner join ({firsts}) as firsts using (round_id, lane_id, task_id) "
-        "where is_valid and score is not null"
-    )
-    # The scorers' names sort from strongest to weakest.
-    if not (scorers := session.values("scorer", scored)):
-        return
-    scorer = compared_by if compared_by and compared_by in scorers else scorers[0]
-    unit = "lane" if is_one_round else "round"
-    means = session.frame(
-        f"select arm, avg(score) as mean_score from {scored} and scorer = {literal(scorer)} "
-        f"group by arm, {unit}_id order by arm, {unit}_id"
-    )
-    yield Picture(
-        f"Each {unit}",
-        f"A dot is one {unit}'s mean over its valid tasks, {SCORED_BY[scorer]}. Ties are larger.",
-        charts.by_arm(means, "mean_score", "mean score (points a task)", width=WIDTH),
-    )
+def standing(row: Row) -> Strip:
+    low, high, top = row["ci_low"], row["ci_high"], row["max_value"]
+    if top and low is not None:
+        low, high = max(0, low), min(top, high)
+    title = ", from ".join(filter(None, [mean_of(row), interval_of(row)]))
+    return Strip(row["arm"], {"arm": row["arm"]}, [Dot(row["mean"], title)], low, high)
+
+
+def frontier(rows: list[Row]) -> Frontier:
+    points = [
+        Point(
+            row["arm"],
+            row["mean_cost"],
+            row["mean"],
+            f"{mean_of(row)} for {dollars(row['mean_cost'])} USD",
+            bool(row["is_on_frontier"]),
+        )
+        for row in rows
+    ]
+    costs = logarithmic("mean cost of an attempt (USD)", [point.cost for point in points])
+    return Frontier(costs, mean_scale(rows[0], [point.mean for point in points]), points)
+
+
+def mean_scale(first: Row, values: list[float | None]) -> Scale:
+    top = first["max_value"]
+    out_of = f", out of {shown(top)}" if top and top != 1 else ""
+    return linear(f"mean {with_unit(first['metric'])}{out_of}", values, as_percent=top == 1)

@@ -13,8 +13,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from ledger.reports.page import Table, plural, settled
+from ledger.reports.page import Table, plural, settled, signed
 from ledger.reports.text import visible
+from ledger.viewer.terminal_hints import without_hints
 
 
 @cache
@@ -31,8 +32,10 @@ def environment() -> Environment:
         "numeric_columns": numeric_columns,
         "plural": plural,
         "shade": shade,
+        "signed": signed,
         "stated": stated,
         "withhold": withhold,
+        "without_hints": without_hints,
     }
     return pages
 

@@ -9,7 +9,7 @@ from ledger.errors import NotFoundError, UsageError
 from ledger.names import require
 from ledger.reports.comparison.answers import ByRound, Claims, Findings
 from ledger.reports.comparison.pages import basis_table
-from ledger.reports.page import Page, Table
+from ledger.reports.page import Page, Table, some
 from ledger.reports.ranking import leaderboard
 from ledger.reports.ranking.caveats import about_tasks
 from ledger.reports.ranking.lead import leading_ranks, remarks
@@ -31,6 +31,8 @@ class Verdict:
     warnings: list[str] = field(default_factory=list)
     ranking: Ranking | None = None
     """It stands in for a comparison where there are many arms and no baseline."""
+    tops: dict[str, float | None] = field(default_factory=dict)
+    """For each arm of the headlines, the top of the scale that it is compared on."""
 
     @property
     def rank_verdicts(self) -> list[str]:
@@ -71,10 +73,17 @@ def verdict_of(chosen: Filtered, baseline: str | None) -> Verdict:
         return Verdict(concerns=ranks.concerns, warnings=notes, ranking=ranks.ranking)
     try:
         comparison = compare(chosen.whole, Question(baseline, **chosen.filters))
-    except UsageError as error:
-        return Verdict(f"No arm is known to be the control. {error}")
+    except UsageError:
+        arms = some(session.values("arm", f"lanes where not is_judge and {chosen.in_lanes}"))
+        return Verdict(f"None of the arms is known to be the control: {arms}.")
     except NotFoundError as error:
         return Verdict(str(error))
     found = Findings(comparison)
-    by_round, requirements = ByRound(comparison).rows, Claims(comparison).rows
-    return Verdict(None, found.headlines, by_round, requirements, found.concerns, found.caveats)
+    return Verdict(
+        headlines=found.headlines,
+        by_round=ByRound(comparison).rows,
+        requirements=Claims(comparison).rows,
+        concerns=found.concerns,
+        warnings=found.caveats,
+        tops={contrast.arm: contrast.max_value for contrast in comparison.contrasts},
+    )
