@@ -1,4 +1,4 @@
-"""Altair charts of the frames that `Ledger` returns. The HTML report and the notebooks share them.
+"""Altair charts of the frames that `Ledger` returns, for notebooks.
 
 This module is public. It draws figures and computes none.
 """

@@ -131,3 +131,5 @@ class Picture:
     title: str
     caption: str
     chart: Strips | Running | Frontier
+    stands_alone: bool = False
+    """It takes a whole row, so that the pairs below it stay side by side."""

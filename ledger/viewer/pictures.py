@@ -26,7 +26,7 @@ def pictures(chosen: Filtered, verdict: Verdict, is_one_round: bool) -> Iterator
         return
     has_rounds = any(row["look"] > 1 for row in verdict.by_round)
     if len(verdict.headlines) > 1 or not has_rounds:
-        yield from of_headlines(verdict)
+        yield from of_headlines(verdict, stands_alone=has_rounds)
     for lead in verdict.headlines:
         if len(rows := [row for row in verdict.by_round if row["arm"] == lead["arm"]]) > 1:
             yield each_round(rows, verdict.tops[lead["arm"]])
@@ -36,7 +36,7 @@ def pictures(chosen: Filtered, verdict: Verdict, is_one_round: bool) -> Iterator
         yield from spread(chosen, scorer, is_one_round)
 
 
-def of_headlines(verdict: Verdict) -> Iterator[Picture]:
+def of_headlines(verdict: Verdict, stands_alone: bool) -> Iterator[Picture]:
     """Arms share an axis only if they share a scorer and a scale."""
     alike: dict[tuple[str, float | None], list[Row]] = defaultdict(list)
     for row in verdict.headlines:
@@ -50,6 +50,7 @@ def of_headlines(verdict: Verdict) -> Iterator[Picture]:
             "interval. One that crosses the dashed line at 0 is not resolved; green is better, "
             "and red is worse. A bare dot has no interval.",
             forest(rows[0], strips),
+            stands_alone,
         )
 
 
@@ -78,7 +79,7 @@ def all_rounds(rows: list[Row], top: float | None) -> Picture:
         "Dots are rounds, and the line pools them. The band is its interval, which allows for "
         "a look after every round. Early ones may be missing, or cut off where widest.",
         Running(
-            linear("rounds so far", [0.5, len(rows) + 0.5], is_whole=True),
+            linear("rounds so far", [1, len(rows)], is_whole=True),
             linear(difference_title(rows[0]), values),
             rows,
         ),

@@ -39,6 +39,7 @@ def linear(
     known = [settled(value) for value in values if value is not None]
     low, high = min(known), max(known)
     margin = (high - low) * MARGIN if high - low > 1e-9 else abs(high) * MARGIN or 1
+    margin = 0.5 if is_whole else margin
     low, high = low - margin, high + margin
     power = floor(log10((high - low) / MOST_TICKS))
     power = max(power, 0) if is_whole else power
