@@ -76,14 +76,24 @@ class Correction(Event):
 
     event_type: Literal["correction"] = "correction"
     action: Literal[
-        "retract", "restore", "exclude", "include", "rename_arm", "tag", "untag", "synonym"
+        "retract",
+        "restore",
+        "exclude",
+        "include",
+        "rename_arm",
+        "tag",
+        "untag",
+        "synonym",
+        "save_search",
+        "forget_search",
     ]
     lane_id: Name | None = None
     task_id: Name | None = None
     subject: Name | None = None
-    """The arm that is renamed, the tag, or the event type that gets a meaning."""
+    """The arm that is renamed, the tag, the event type that gets a meaning, or a search's name."""
     value: Name | None = None
-    """The arm's new name, or the activity that the event type stands for."""
+    """The arm's new name, the activity that the event type stands for, or where a search looks."""
+    pattern: str | None = None
     reason: Name | None = None
 
 

@@ -13,7 +13,10 @@ from pathlib import Path
 from queries import generated
 from queries.view import View
 
-SUBJECTS = ("base", "results", "activity", "protocol", "checks", "compare", "audit")
+SUBJECTS = (
+    *("base", "results", "activity", "protocol", "checks", "compare", "audit"),
+    *("attachments", "steps", "behaviours"),
+)
 """A view reads only views of its own subject, and of those before it."""
 
 

@@ -37,6 +37,19 @@ def views(written: Iterable[View]) -> Iterator[View]:
     header = "Which values need no scorer?\nOne row per (round_id, lane_id, task_id, metric)."
     yield View("recorded_metrics", "compare", header, recorded(METRICS))
 
+    header = "Which steps do the lines of transcripts hold?\nOne row per (seq, part_no).\nLarge."
+    yield View("transcribed_steps", "steps", header, transcribed())
+
+    detectors = [view.behaviour for view in written if view.behaviour]
+    header = "Which behaviours come with Roundledger?\nOne row per (behaviour)."
+    yield View("behaviour_names", "behaviours", header, table_of(detectors))
+    header = "What do their detectors find?\nOne row per (attempt_id, behaviour)."
+    found = "\nunion all\n".join(
+        "select attempt_id, '{behaviour}' as behaviour, step_no from {behaviour}".format(**each)
+        for each in detectors
+    )
+    yield View("detected_behaviours", "behaviours", header, found)
+
     flags = [view for view in written if view.severity]
     header = "What do the fairness flags find?\nOne row per finding."
     yield View("raised_fairness_flags", "audit", header, union(f for f in flags if f.fairness))
@@ -54,6 +67,18 @@ def recorded(names: Iterable[str]) -> str:
     ]
     nothing = "round_id, lane_id, task_id, scorer as metric, score as amount"
     return "\nunion all\n".join(branches) or f"select {nothing} from outcomes where false"
+
+
+def transcribed() -> str:
+    """Each format's own queries, on the lines of its own files."""
+    branches = [
+        f"select * from (with own_lines as (select * from step_texts where reader = '{each.name}')"
+        f",\n{path.read_text('utf-8').partition(chr(10) + 'with ')[2]}) as found"
+        for each in FORMATS.values()
+        if each.is_transcript
+        for path in sorted(each.folder.glob("*steps.sql"))
+    ]
+    return "\nunion all\n".join(branches)
 
 
 def union(flags: Iterable[View]) -> str:

@@ -34,6 +34,21 @@ class View:
         return "\nLarge." in self.header or "\nPublic. Large." in self.header
 
     @property
+    def unpacks(self) -> str | None:
+        """Its query lists documents, and its rows are what this function of a format finds."""
+        found = re.search(r"\nUnpacked: (\w+)\.", self.header)
+        return found[1] if found else None
+
+    @property
+    def behaviour(self) -> dict[str, str | bool] | None:
+        """A detector says what it finds, what a log must hold for that, and if that is good."""
+        found = re.search(r"\nBehaviour: (.+)\. Needs (\w+)\. (More|Less) is better", self.header)
+        if found is None:
+            return None
+        named = {"behaviour": self.name, "meaning": found[1], "needs": found[2]}
+        return {**named, "higher_is_better": found[3] == "More"}
+
+    @property
     def severity(self) -> str | None:
         """Only a flag of the audit has one."""
         found = re.search(r"\nFlag: (\w+)\.", self.header)

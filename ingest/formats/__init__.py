@@ -17,6 +17,13 @@ A format's module has some of these functions:
 
     masker(labels: Mapping[str, Any]) -> Callable | None
         The `Source.mask` of a file that comes back from an export with these labels.
+
+    steps(content: bytes, piece: Piece) -> Iterator[Step]
+    tests(content: bytes, piece: Piece) -> Iterator[Tested]
+    notes(content: bytes, piece: Piece) -> Iterator[Note]
+        What a stored document holds besides its events. A view calls them when it is asked.
+
+A transcript's steps are read line by line, by each `*steps.sql` in its format's package.
 """
 
 from __future__ import annotations
@@ -24,6 +31,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 
 READERS_VERSION = 3
@@ -52,6 +60,12 @@ class Format:
     """In a round with such a file, every lane should have a stream or a transcript."""
     is_transcript: bool = False
     """The log of an agent's program. It has `header`, by which `transcripts` knows one."""
+    packs_steps: bool = False
+    """It has `steps`."""
+    lists_tests: bool = False
+    """It has `tests`."""
+    has_notes: bool = False
+    """It has `notes`."""
     revised_in: int = 0
     """Before this `READERS_VERSION` its files were read another way, so `rebuild` may matter."""
     is_correction: bool = False
@@ -66,6 +80,10 @@ class Format:
         return import_module(f"{__name__}.{self.home or self.name}")
 
     @property
+    def folder(self) -> Path:
+        return Path(__file__).with_name(self.name)
+
+    @property
     def can_read(self) -> bool:
         return hasattr(self.module, "read") or hasattr(self.module, "read_all")
 
@@ -76,18 +94,32 @@ FORMATS = {
     each.name: each
     for each in (
         Format("archive"),
-        Format("native", revised_in=2, has_event_ids=True),
-        Format("nixbench", revised_in=2, has_folders=True, names_its_lanes=True),
-        Format("harbor", revised_in=2, has_folders=True, logs={"harbor": 3}),
-        Format("atif", revised_in=2, logs={"atif": 4}),
-        Format("inspect", revised_in=3, names_its_lanes=True, logs={"inspect": 1}),
+        Format("native", revised_in=2, has_event_ids=True, has_notes=True),
+        Format(
+            "nixbench",
+            revised_in=2,
+            has_folders=True,
+            names_its_lanes=True,
+            lists_tests=True,
+            has_notes=True,
+        ),
+        Format("harbor", revised_in=2, has_folders=True, has_notes=True, logs={"harbor": 3}),
+        Format("atif", revised_in=2, packs_steps=True, logs={"atif": 4}),
+        Format(
+            "inspect",
+            revised_in=3,
+            names_its_lanes=True,
+            packs_steps=True,
+            has_notes=True,
+            logs={"inspect": 1},
+        ),
         Format("transcripts"),
         Format("claude_code", revised_in=2, is_transcript=True, logs=CLAUDE_LOGS, shares_ids=True),
         Format("codex", revised_in=2, is_transcript=True, logs=CODEX_LOGS),
-        Format("protocol_document", "protocol.documents", expects_streams=True),
+        Format("protocol_document", "protocol.documents", expects_streams=True, has_notes=True),
         Format("table", revised_in=3, names_its_lanes=True, may_shrink=True, may_coincide=True),
         Format("protocol_stream", "protocol.streams", is_lane_stream=True, expects_streams=True),
-        Format("kept"),
+        Format("kept", lists_tests=True),
         Format("correction", is_correction=True),
         Format("prices", is_correction=True),
     )

@@ -13,6 +13,7 @@ from ingest.events import VOCABULARY
 from ingest.parsing import as_text, leading_objects, object_or_empty, parse_object
 from ingest.source import Given, Piece, Source, Stated, UnusableError
 from ingest.unknowns import lacks_its_score, without_placeholders
+from ingest.unpacked import Note, noted
 from ingest.validation import Reading, shown, strictly, suggestion
 
 SCORERS = {"check_result": "check", "task_result": "self", "adjudication": "judge"}
@@ -135,3 +136,11 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
         yield 1, strictly(model, said)
     except UnusableError as error:
         raise UnusableError(f"{event_type} {error}") from error
+
+
+def notes(content: bytes, piece: Piece) -> Iterator[Note]:
+    if written := object_or_empty(content).get("notes"):
+        for _, event in read(content, piece):
+            said = vars(event)
+            if scorer := SCORERS.get(said["event_type"]):
+                yield from noted(scorer, said["lane_id"], said["task_id"], written)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Lock
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from queries.view import View
 
 if TYPE_CHECKING:
     import polars as pl
+    import pyarrow as pa
 
 VIEWS_AT_ONCE = 4
 
@@ -45,8 +46,15 @@ class Engine(ABC):
     def frame(self, query: str) -> pl.DataFrame: ...
 
     @abstractmethod
+    def stream(self, query: str) -> Iterator[tuple[Any, ...]]:
+        """The rows, without holding them all."""
+
+    @abstractmethod
     def _create(self, view: View) -> None:
         """A small view is computed and kept, since those above read it many times."""
+
+    @abstractmethod
+    def _keep(self, name: str, rows: pa.Table) -> None: ...
 
     def of_all_rounds(self) -> Engine:
         is_whole = self.round_id is None
@@ -69,7 +77,12 @@ class Engine(ABC):
     def _create_after(self, before: list[Future[None]], view: View) -> None:
         for future in before:
             future.result()
-        self._create(view)
+        if view.unpacks:
+            from ledger.engine.unpacking import unpacked
+
+            self._keep(view.name, unpacked(view.unpacks, self.stream(view.select)))
+        else:
+            self._create(view)
 
     def _uris(self, shelf: str) -> list[str]:
         return [

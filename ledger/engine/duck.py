@@ -17,6 +17,7 @@ from queries.view import View
 
 if TYPE_CHECKING:
     import polars as pl
+    import pyarrow as pa
 
 
 class DuckEngine(Engine):
@@ -47,6 +48,14 @@ class DuckEngine(Engine):
         with self.cursor() as cursor:
             result = cursor.execute(query)
             return [column[0] for column in result.description], result.fetchall()
+
+    def stream(self, query: str) -> Iterator[tuple[Any, ...]]:
+        with self.cursor() as cursor:
+            yield from iter(cursor.execute(query).fetchone, None)
+
+    def _keep(self, name: str, rows: pa.Table) -> None:
+        with self.cursor() as cursor:
+            cursor.from_arrow(rows).create(name)
 
     def _create(self, view: View) -> None:
         self.table(f"create {'view' if view.is_large else 'table'} {view.name} as {view.select}")

@@ -27,8 +27,13 @@ from ledger.store.chain import Entry, sha256
 from ledger.store.location import Location
 from ledger.store.snapshot import SHELVES, Snapshot
 from queries.literals import literal
+from queries.view import View
 
 HOLDING_A_KEY = "stored_facts where kind = 'answer_key' or (body ->> 'is_operator_only') = 'true'"
+LEFT_OUT = """\
+-- Left out, since they read inside stored documents: {}.
+-- An export to a .duckdb file has them.
+"""
 BUCKET_NOTE = """\
 -- The files are in a bucket, and this script holds no credentials. Before it, load DuckDB's httpfs
 -- extension and run `create secret (type s3, ...)` with your keys, region and endpoint.
@@ -108,25 +113,41 @@ def export_views(snapshot: Snapshot, out: Path, as_of: int | str | None) -> None
     """A `.sql` script reads the ledger's present files. A database holds a copy of the rows."""
     engine = DuckEngine(snapshot, snapshot.at(as_of))
     require_outside(out, str(snapshot.location))
-    statements = [view.statement for view in queries.catalog().values()]
+    views = queries.catalog().values()
     if out.suffix == ".sql" or str(out) == "-":
         with text_file(out) as file:
             file.write(f"-- Roundledger's views as of commit {engine.commit.commit_no}.\n")
             if not snapshot.location.on_disk:
                 file.write(BUCKET_NOTE)
+            packed = reading_documents()
+            file.write(LEFT_OUT.format(", ".join(v.name for v in packed.values() if v.is_public)))
+            statements = (view.statement for view in views if view.name not in packed)
             file.write("\n\n".join([*engine.shelf_statements, *statements]) + "\n")
         return
     with replacing(out) as draft, engine.cursor() as cursor:
         try:
             cursor.execute(f"attach {literal(str(draft))} as copied")
-            for shelf in SHELVES:
-                cursor.execute(f"create table copied.stored_{shelf} as from stored_{shelf}")
+            unpacked = [view.name for view in views if view.unpacks]
+            for name in unpacked:
+                Session(engine).table(f"select count(*) from {name}")
+            for name in (*(f"stored_{shelf}" for shelf in SHELVES), *unpacked):
+                cursor.execute(f"create table copied.{name} as from {name}")
+            statements = (view.statement for view in views if not view.unpacks)
             cursor.execute("\n".join(["use copied;", *statements]))
             cursor.execute("checkpoint copied; use memory; detach copied")
         except duckdb.Error as error:
             if str(draft) not in str(error):
                 raise
             raise OSError(str(error).rpartition(": ")[2].strip('"')) from error
+
+
+def reading_documents() -> dict[str, View]:
+    """The views that SQL alone cannot make."""
+    found: dict[str, View] = {}
+    for name, view in queries.catalog().items():
+        if view.unpacks or view.reads & found.keys():
+            found[name] = view
+    return found
 
 
 @contextmanager

@@ -24,7 +24,8 @@ def provenance(
 def corrections_in_force(session: Session, in_rounds: str = "true") -> list[Row]:
     return session.rows(
         "select commit_no, round_id, correction, lane_id, task_id, subject, new_value, reason "
-        f"from corrections where is_in_force and (round_id is null or {in_rounds}) order by seq"
+        f"from corrections where is_in_force and (round_id is null or {in_rounds}) "
+        "and correction <> 'save_search' order by seq"
     )
 
 
@@ -38,12 +39,13 @@ def corrections(rows: list[Row]) -> Page:
 
 
 def describe_correction(row: Row) -> str:
+    is_search = row["correction"] == "save_search"
     words = [
         row["correction"].replace("_", " "),
         row["subject"],
         row["lane_id"] and f"lane {row['lane_id']}",
         row["task_id"] and f"task {row['task_id']}",
-        row["new_value"] and f"to {row['new_value']}",
+        row["new_value"] and f"{'in' if is_search else 'to'} {row['new_value']}",
         f"[{row['round_id'] or 'every round'}]",
     ]
     return " ".join(filter(None, words)) + (f": {row['reason']}" if row["reason"] else "")

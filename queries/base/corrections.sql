@@ -2,8 +2,10 @@
 -- One row per (seq).
 -- Public.
 -- round_id: null if it applies to every round.
--- subject: the arm that was renamed, the tag, or the event type that was given a meaning.
--- new_value: the arm's new name, or the activity that the event type stands for.
+-- subject: the arm that was renamed, the tag, the event type that was given a meaning, or the
+-- name of a saved search.
+-- new_value: the arm's new name, the activity that the event type stands for, or the kind of
+-- step in which the search looks.
 -- is_in_force: false once a later correction has replaced or undone it, and for an undoing.
 create or replace view corrections as
 with recorded as (
@@ -29,6 +31,7 @@ paired as (
             when 'restore' then 'retract'
             when 'include' then 'exclude'
             when 'untag' then 'tag'
+            when 'forget_search' then 'save_search'
             else correction
         end as topic
     from recorded

@@ -8,6 +8,7 @@ select
     arrivals.commit_no,
     arrivals.round_id,
     arrivals.source_path,
+    arrivals.reader,
     arrivals.lane_id,
     arrivals.given_arm,
     arrivals.is_arm_named,
@@ -17,7 +18,11 @@ select
     traits.may_coincide,
     traits.is_lane_stream,
     traits.expects_streams,
-    traits.is_transcript
+    traits.is_transcript,
+    traits.has_event_ids,
+    traits.packs_steps,
+    traits.lists_tests,
+    traits.has_notes
 from arrivals
 left join reader_traits as traits using (reader)
 left join corrections

@@ -40,6 +40,15 @@ cells as (
         attempted.is_valid, recorded.metric, recorded.amount, null as max_value
     from attempted
     inner join recorded_metrics as recorded using (round_id, lane_id, task_id)
+    union all
+    select round_id, lane_id, task_id, 'recorded' as scorer, is_valid, metric, amount, 1 as max_value
+    from extra_metrics
+),
+
+directions as (
+    select metric, higher_is_better from metric_names
+    union
+    select metric, higher_is_better from extra_metrics
 )
 
 select
@@ -51,7 +60,7 @@ select
     cells.metric,
     cast(cells.amount as double) as value,  -- noqa: RF04
     cast(cells.max_value as double) as max_value,
-    coalesce(metric_names.higher_is_better, true) as higher_is_better,
+    coalesce(directions.higher_is_better, true) as higher_is_better,
     cells.is_valid,
     lanes.model,
     tasks.repo_id,
@@ -63,5 +72,5 @@ select
 from cells
 inner join lanes using (round_id, lane_id)
 inner join tasks using (round_id, task_id)
-left join metric_names using (metric)
+left join directions using (metric)
 where lanes.arm is not null and (cells.amount is not null or not cells.is_valid);

@@ -39,6 +39,7 @@ sides as (
         current_rounds.created_at,
         case
             when arm_pairs.metric = 'success' then 1
+            when arm_pairs.scorer = 'recorded' then coalesce(a.max_value, 0)
             when arm_pairs.scorer = 'check' and a.is_all_or_nothing and b.is_all_or_nothing
                 then a.max_value
             -- Partial marks are as lumpy as passes, and M3 has too few tasks to see that.

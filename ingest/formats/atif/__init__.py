@@ -2,5 +2,6 @@
 
 from ingest.formats.atif.loose import arm_of, find
 from ingest.formats.atif.trajectories import read
+from ingest.formats.atif.transcript import steps
 
-__all__ = ["arm_of", "find", "read"]
+__all__ = ["arm_of", "find", "read", "steps"]

@@ -17,6 +17,7 @@ from ingest.logged import UsageSeen
 from ingest.parsing import as_text, object_at, objects_at, parse_object, parse_time
 from ingest.records import AttemptSeen, Document
 from ingest.source import Piece
+from ingest.unpacked import Note, noted
 from ingest.validation import Problem, Reading, leniently
 
 TOTALS = {
@@ -56,6 +57,12 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
         spent = {"cost_usd": spent["cost_usd"]}
     if any(spent.values()):
         yield from leniently(UsageSeen, 1, place, log_format="harbor", **where, **spent)
+
+
+def notes(content: bytes, piece: Piece) -> Iterator[Note]:
+    faults = faults_of(parse_object(content))
+    said = (f"{name_of(fault)}: {fault.get('exception_message') or ''}" for fault in faults)
+    return noted("check", piece.labels["lane_id"], piece.labels["task_id"], *said)
 
 
 def configured_model(config: Json) -> str | None:

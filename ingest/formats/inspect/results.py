@@ -17,6 +17,7 @@ from ingest.logged import CallSeen, UsageSeen
 from ingest.parsing import as_text, object_at
 from ingest.records import AttemptSeen, Document
 from ingest.source import Piece
+from ingest.unpacked import Note, noted
 from ingest.validation import Problem, Reading, leniently
 
 KEPT = ("id", "epoch", "uuid", "error", "invalidation", "limit", "total_time", "completed_at")
@@ -92,6 +93,19 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
             yield from tell(sample, UsageSeen, log_format="inspect", event_id=event_id, **spent)
     for sample in absent:
         yield from tell(sample, events.CheckResult, invalid_reason="the sample is not in the log")
+
+
+def notes(content: bytes, piece: Piece) -> Iterator[Note]:
+    """Each scorer's explanation, and the sample's error."""
+    header, found = opened(content)
+    for sample in found:
+        explained = (
+            f"{scorer}: {activity.attached(why, sample)}"
+            for scorer, score in object_at(sample, "scores").items()
+            if (why := object_at(score).get("explanation"))
+        )
+        lane_id, error = lane_of(sample, header, piece.labels), object_at(sample, "error")
+        yield from noted("check", lane_id, sample.get("id"), *explained, error.get("message"))
 
 
 def traits_of_tasks(attempts: list[Attempt], cluster_keys: list[str]) -> dict[str | None, Json]:

@@ -13,9 +13,10 @@ from ingest.formats.protocol.folders import (
     ROUND_FILE,
     schema_id,
 )
-from ingest.parsing import as_text, object_or_empty, parse_object
+from ingest.parsing import as_text, object_at, object_or_empty, objects_at, parse_object
 from ingest.records import Document
 from ingest.source import Piece
+from ingest.unpacked import Note, noted
 from ingest.validation import Problem, Reading, shown
 
 find = loose_files.find
@@ -47,3 +48,17 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
         yield from lane_results.read_result(document, content, path.stem)
     elif is_result:
         yield 1, Problem(f"has the schema {shown(schema)}, {OTHER_SCHEMA}")
+
+
+def notes(content: bytes, piece: Piece) -> Iterator[Note]:
+    document = parse_object(content)
+    for entry in objects_at(document, "task_matrix"):
+        task = object_at(entry, "task") or entry
+        yield from noted("task", None, task.get("task_id"), task.get("title"), task.get("prompt"))
+    lane_id = document.get("lane_id") or PurePosixPath(piece.path).stem
+    for own in objects_at(document, "task_results"):
+        written = map(own.get, ("notes", "patch_summary", "evidence"))
+        yield from noted("self", lane_id, own.get("task_id"), *written)
+    for verdict in objects_at(document, "adjudications"):
+        written = map(verdict.get, ("notes", "evidence"))
+        yield from noted("judge", verdict.get("primary_lane_id"), verdict.get("task_id"), *written)

@@ -47,6 +47,14 @@ class SparkEngine(Engine):
         columns = [column.to_pylist() for column in result.columns]
         return result.column_names, list(zip(*columns, strict=True))
 
+    def stream(self, query: str) -> Iterator[tuple[Any, ...]]:
+        with self._explained():
+            yield from map(tuple, self._plan(query).toLocalIterator())
+
+    def _keep(self, name: str, rows: pa.Table) -> None:
+        with self._explained():
+            self.spark.createDataFrame(rows, from_arrow_schema(rows.schema)).createTempView(name)
+
     def _create(self, view: View) -> None:
         with self._explained():
             rows = self._plan(view.select)

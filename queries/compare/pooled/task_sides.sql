@@ -40,7 +40,9 @@ select
     *,
     max(last_round_no) over of_pool as round_count,
     task_round_count = max(last_round_no) over of_pool as is_in_every_round,
-    case when metric = 'success' or scorer = 'check' then coalesce(max_value, 0) else 0 end
-        as flag_range
+    case
+        when metric = 'success' or scorer in ('check', 'recorded') then coalesce(max_value, 0)
+        else 0
+    end as flag_range
 from summed
 window of_pool as (partition by part_no, scorer, metric, arm, baseline, max_value);

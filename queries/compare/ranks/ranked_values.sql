@@ -32,7 +32,7 @@ select
     chances.task_round_count = chances.round_count as is_in_every_round,
     case
         when figures.figure <> 'mean' or rank_rule.metric = 'success' then 1
-        when rank_rule.scorer = 'check' then greatest(chances.task_scale, 0)
+        when rank_rule.scorer in ('check', 'recorded') then greatest(chances.task_scale, 0)
         else 0
     end as flag_range
 from chances

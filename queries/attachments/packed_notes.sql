@@ -1,0 +1,21 @@
+-- What is written beside the results, and in the plans of their rounds?
+-- One row per (seq, part_no).
+-- Unpacked: notes.
+create or replace view packed_notes as
+with wanted as (
+    select files.seq, files.reader from current_sources as files
+    inner join (
+        select round_id, source_path from attempt_results
+        union
+        select round_id, 'round.json' as source_path from attempt_places
+    ) as named using (round_id, source_path)
+    where files.has_notes
+)
+
+select
+    stored.seq, stored.source_seq, stored.source_path, wanted.reader, entry.body as entry,
+    stored.raw
+from wanted
+inner join stored_facts as stored on wanted.seq = stored.source_seq
+inner join stored_facts as entry on wanted.seq = entry.seq
+where stored.raw is not null;

@@ -1,0 +1,10 @@
+-- Which steps stand in documents, such as a trajectory or a whole evaluation's log?
+-- One row per (seq, part_no).
+-- Unpacked: steps.
+create or replace view packed_steps as
+select
+    stored.seq, source_seq, files.source_path, files.reader, entry.body as entry, stored.raw
+from step_sources as files
+inner join stored_facts as stored using (source_seq)
+inner join stored_facts as entry on files.source_seq = entry.seq
+where files.packs_steps and files.is_believed and stored.raw is not null;
