@@ -11,8 +11,8 @@ with files as (
 
 homes as (
     select
-        round_id, min(lane_id) as lane_id, min(task_id) as task_id, bool_or(is_current) as is_current,
-        max(seq) as seq, regexp_extract(source_path, '^(.*/)', 1) as folder
+        round_id, min(lane_id) as lane_id, min(task_id) as task_id, max(seq) as seq,
+        bool_or(is_current) as is_current, regexp_extract(source_path, '^(.*/)', 1) as folder
     from keyed_results
     where ends_with(source_path, '/result.json')
     group by round_id, source_path
@@ -69,7 +69,8 @@ select
         when regexp_matches(source_path, '\.(patch|diff)$') then 'diff'
         when
             regexp_matches(
-                source_path, '/check\.log$|/check-logs/|/verifier/(test-std(out|err)\.txt|[^/]+\.log)$'
+                source_path,
+                '/check\.log$|/check-logs/|/verifier/(test-std(out|err)\.txt|[^/]+\.log)$'
             )
             then 'check_log'
         when regexp_matches(source_path, '/verifier/.*((ctrf|report|results)[^/]*\.json|\.xml)$')

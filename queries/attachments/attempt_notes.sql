@@ -20,7 +20,8 @@ owned as (
     select results.attempt_id, found.* from found
     inner join attempt_results as results using (round_id, source_path, task_id)
     inner join attempt_places as places on results.attempt_id = places.attempt_id
-    where found.author = results.scorer and found.lane_id in (results.stated_lane_id, places.lane_id)
+    where
+        found.author = results.scorer and found.lane_id in (results.stated_lane_id, places.lane_id)
     union all
     select places.attempt_id, found.* from found
     inner join attempt_places as places using (round_id, task_id)

@@ -21,14 +21,22 @@ owned as (
     where found.lane_id = results.stated_lane_id
 ),
 
-chosen as (
+staged as (
     select
-        *,
-        regexp_extract(source_path, '/steps/([^/]+/)verifier/', 1) || test as named,
+        attempt_id, seq, part_no, test as test_name, status, message, source_path,
+        regexp_extract(source_path, '/steps/([^/]+/)verifier/', 1) as step_name,
         case status when 'failed' then 1 when 'passed' then 2 else 3 end as gravity
     from owned
-    qualify rank() over (partition by attempt_id order by ends_with(source_path, '.xml')) = 1
+),
+
+chosen as (
+    select * from staged
+    qualify rank() over (
+        partition by attempt_id, step_name order by ends_with(source_path, '.xml')
+    ) = 1
 )
 
-select attempt_id, named as test, status, message, source_path from chosen
-qualify row_number() over (partition by attempt_id, named order by gravity, seq, part_no) = 1;
+select attempt_id, step_name || test_name as test, status, message, source_path from chosen
+qualify row_number() over (
+    partition by attempt_id, step_name, test_name order by gravity, seq, part_no
+) = 1;

@@ -3,8 +3,8 @@
 -- Unpacked: steps.
 create or replace view packed_steps as
 select
-    stored.seq, source_seq, files.source_path, files.reader, entry.body as entry, stored.raw
+    held.seq, source_seq, files.source_path, files.reader, entry.body as entry, held.raw
 from step_sources as files
-inner join stored_facts as stored using (source_seq)
+inner join stored_facts as held using (source_seq)
 inner join stored_facts as entry on files.source_seq = entry.seq
-where files.packs_steps and files.is_believed and stored.raw is not null;
+where files.packs_steps and files.is_believed and held.raw is not null;

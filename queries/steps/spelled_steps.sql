@@ -27,8 +27,8 @@ sorted as (
                 'schema', 'round_id', 'lane_id', 'task_id', 'repo_id', 'event_source', 'event_id',
                 'timestamp', 'created_at', 'occurred_at', 'ts'
             ))
-        ) as others,
-        len(blocks) = len(list_filter(
+        ) as details,
+        array_length(blocks) = array_length(list_filter(
             blocks, lambda b: regexp_matches(b['type'], '^(input_|output_)?(text|image)$')
         )) as is_in_blocks
     from parsed
@@ -37,9 +37,10 @@ sorted as (
 select
     seq, part_no, round_id, lane_id, task_id, kind, role, tool, source_path,
     case
-        when is_in_blocks then array_to_string(
-            list_transform(blocks, lambda b: coalesce(b['text'], '[' || b['type'] || ']')), chr(10)
-        )
+        when is_in_blocks
+            then array_to_string(list_transform(
+                blocks, lambda b: coalesce(b['text'], '[' || b['type'] || ']')
+            ), chr(10))
         when entries is null then coalesce(text, arguments, '')
         else concat_ws(
             chr(10),
@@ -51,7 +52,7 @@ select
                 written
             ),
             nullif(array_to_string(
-                list_transform(others, lambda e: e['key'] || ': ' || e['value']), chr(10)
+                list_transform(details, lambda e: e['key'] || ': ' || e['value']), chr(10)
             ), '')
         )
     end as text

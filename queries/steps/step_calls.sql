@@ -5,19 +5,19 @@
 create or replace view step_calls as
 with seen as (
     select
-        stored.seq, stored.round_id, stored.source_path, stored.line_no, stored.kind,
-        stored.event_id, stored.tool, stored.command, stored.exit_code,
-        array_to_string(stored.files, chr(10)) as files,
-        cast(stored.body ->> 'is_failed' as boolean) as is_failed,
-        count(case when stored.kind = 'run_seen' then 1 end) over (
-            partition by stored.round_id, stored.source_path order by stored.seq
+        held.seq, held.round_id, held.source_path, held.line_no, held.kind,
+        held.event_id, held.tool, held.command, held.exit_code,
+        array_to_string(held.files, chr(10)) as files,
+        cast(held.body ->> 'is_failed' as boolean) as is_failed,
+        count(case when held.kind = 'run_seen' then 1 end) over (
+            partition by held.round_id, held.source_path order by held.seq
         ) as process_no
-    from stored_lines as stored
+    from stored_lines as held
     inner join step_sources as files using (source_seq)
     where
         not files.packs_steps and files.is_believed and (
-            stored.kind = 'call_seen'
-            or stored.kind = 'run_seen' and (stored.body ->> 'restarts_ids') = 'true'
+            held.kind = 'call_seen'
+            or held.kind = 'run_seen' and (held.body ->> 'restarts_ids') = 'true'
         )
 )
 

@@ -3,10 +3,10 @@
 -- Large.
 create or replace view step_lines as
 select
-    stored.seq, source_seq, stored.line_no, stored.raw, stored.kind, stored.problem,
-    stored.lane_id, stored.task_id, stored.event_type, stored.event_source, stored.tool,
-    stored.command, stored.files, stored.exit_code, stored.body,
+    held.seq, source_seq, held.line_no, held.raw, held.kind, held.problem,
+    held.lane_id, held.task_id, held.event_type, held.event_source, held.tool,
+    held.command, held.files, held.exit_code, held.body,
     files.reader, files.is_log, files.first_own_ordinal
-from stored_lines as stored
+from stored_lines as held
 inner join step_sources as files using (source_seq)
-where stored.raw is not null and stored.kind <> 'blank';
+where held.raw is not null and held.kind <> 'blank';

@@ -33,10 +33,14 @@ placed as (
 ),
 
 -- Only where there is a choice need the files be looked into.
+crowded as (
+    select round_id, source_path from placed
+    qualify count(*) over (partition by place) > 1
+),
+
 rivals as (
     select current_sources.seq from current_sources
-    inner join placed using (round_id, source_path)
-    where placed.place in (select place from placed group by place having count(*) > 1)
+    inner join crowded using (round_id, source_path)
 ),
 
 sizes as (
@@ -58,8 +62,8 @@ pooled as (
         case
             when bool_or(placed.run_key is null) over sort then '' else placed.run_key
         end as pool,
-        max(case when placed.is_transcript then sizes.call_count end)
-            over (partition by placed.place) > 0 as has_transcribed_calls,
+        bool_or(placed.is_transcript and sizes.call_count > 0)
+            over (partition by placed.place) as has_transcribed_calls,
         bool_or(not placed.is_transcript) over (partition by placed.place) as has_document
     from placed
     left join sizes using (round_id, source_path)
@@ -79,7 +83,8 @@ judged as (
     select
         *,
         is_transcript = prefers_transcripts and (is_child or distance = first_value(distance) over (
-            partition by place, is_transcript, pool order by weight desc, is_child, distance desc
+            partition by place, is_transcript, pool
+            order by weight desc, is_child asc, distance desc
         )) as is_believed
     from weighed
 )

@@ -19,6 +19,11 @@ with detailed as (
         case
             when found.kind = 'call' then md5(concat_ws(
                 chr(10), found.tool,
+                -- An editor's command is only a verb, such as `str_replace`.
+                case
+                    when found.is_log and coalesce(calls.files, found.files) is not null
+                        then found.arguments
+                end,
                 coalesce(calls.command, found.command, found.arguments, found.text)
             ))
         end as call_digest,

@@ -7,16 +7,16 @@ create or replace view step_sources as
 with candidates as (
     select
         files.seq as source_seq, round_id, source_path, files.reader, files.packs_steps,
-        files.names_its_lanes, logs.task_id, logs.agent_key,
-        case when not files.has_event_ids then coalesce(logs.lane_id, files.lane_id) end as lane_id,
-        logs.file_no is not null as is_log,
-        coalesce(logs.is_believed, true) as is_believed,
-        coalesce(logs.file_no, files.seq) as file_no,
+        files.names_its_lanes, told.task_id, told.agent_key,
+        case when not files.has_event_ids then coalesce(told.lane_id, files.lane_id) end as lane_id,
+        told.file_no is not null as is_log,
+        coalesce(told.is_believed, true) as is_believed,
+        coalesce(told.file_no, files.seq) as file_no,
         cast(stored_facts.body ->> '$.labels.first_own_ordinal' as bigint) as first_own_ordinal
     from current_sources as files
     inner join stored_facts using (seq, round_id, source_path)
-    left join step_logs as logs using (round_id, source_path)
-    where logs.file_no is not null or files.is_lane_stream or files.has_event_ids
+    left join step_logs as told using (round_id, source_path)
+    where told.file_no is not null or files.is_lane_stream or files.has_event_ids
 ),
 
 wanted as (

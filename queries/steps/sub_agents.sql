@@ -12,13 +12,13 @@ with agents as (
 anchored as (
     select
         agents.place, agents.agent_key,
-        arg_min(starts.agent_key, starts.position) as parent_key,
-        lpad(
-            cast(coalesce(min(starts.call_position), min(agents.first_position)) as varchar), 10, '0'
-        ) as anchor
+        arg_min(starters.agent_key, starters.position) as parent_key,
+        lpad(cast(
+            coalesce(min(starters.call_position), min(agents.first_position)) as varchar
+        ), 10, '0') as anchor
     from agents
-    left join step_sequence as starts
-        on agents.place = starts.place and agents.agent_key = starts.started_key
+    left join step_sequence as starters
+        on agents.place = starters.place and agents.agent_key = starters.started_key
     group by agents.place, agents.agent_key
 )
 

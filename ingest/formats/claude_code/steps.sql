@@ -7,6 +7,7 @@ with parsed as (
             "type": "varchar", "uuid": "varchar", "isMeta": "boolean", "isSidechain": "boolean",
             "agentId": "varchar", "parent_tool_use_id": "varchar", "is_error": "boolean",
             "result": "varchar", "toolUseResult": {"agentId": "varchar"},
+            "isApiErrorMessage": "boolean", "isCompactSummary": "boolean",
             "message": {
                 "id": "varchar", "model": "varchar",
                 "content": [{
@@ -29,7 +30,7 @@ sorted as (
             when said['type'] in ('user', 'assistant') and said['message']['content'] is null
                 then line_text ->> '$.message.content'
         end as bare_text,
-        unnest(generate_series(1, greatest(len(said['message']['content']), 1))) as part_no
+        unnest(generate_series(1, greatest(array_length(said['message']['content']), 1))) as part_no
     from parsed
 ),
 
@@ -56,9 +57,18 @@ select
     seq, part_no, source_seq, line_no, kind,
     case
         when kind = 'result' then 'tool'
-        when said['message']['model'] = '<synthetic>' then 'program'
+        -- An answer that was interrupted is synthetic too, but is marked as no error.
+        when
+            said['message']['model'] = '<synthetic>'
+            and (coalesce(said['isApiErrorMessage'], true) or text = 'No response requested.')
+            then 'program'
         when said['type'] = 'assistant' then 'agent'
-        when said['isMeta'] then 'system'
+        -- Claude Code passes its own notices as the user's words.
+        when
+            said['isMeta'] or said['isCompactSummary'] or said['type'] = 'user' and regexp_matches(
+                text, '^(<(task-notification|local-command|system-reminder)|\[Request interrupted)'
+            )
+            then 'system'
         when said['type'] = 'user' then 'user'
         else 'program'
     end as role,

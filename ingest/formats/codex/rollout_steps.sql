@@ -5,21 +5,21 @@ with opened as (
         seq, source_seq, line_no, line_text, first_own_ordinal,
         try(json_transform(
             line_text, '{"type": "varchar", "ordinal": "bigint", "payload": "varchar"}'
-        )) as wrapper
+        )) as envelope
     from own_lines
 ),
 
 parsed as (
     select
-        seq, source_seq, line_no, wrapper['type'] = 'event_msg' as is_event,
-        try(json_transform(coalesce(wrapper['payload'], line_text), '{
+        seq, source_seq, line_no, envelope['type'] = 'event_msg' as is_event,
+        try(json_transform(coalesce(envelope['payload'], line_text), '{
             "type": "varchar", "role": "varchar", "id": "varchar", "call_id": "varchar",
             "name": "varchar", "namespace": "varchar", "arguments": "varchar", "action": "varchar",
             "input": "varchar", "output": "varchar", "message": "varchar",
             "content": [{"text": "varchar"}], "summary": [{"text": "varchar"}]
         }')) as said
     from opened
-    where coalesce(wrapper['ordinal'] >= first_own_ordinal, true)
+    where coalesce(envelope['ordinal'] >= first_own_ordinal, true)
 ),
 
 sorted as (
@@ -34,7 +34,9 @@ sorted as (
             when said['type'] = 'message' then 'message'
         end as kind,
         coalesce(
-            nullif(array_to_string(list_transform(said['content'], lambda p: p['text']), chr(10)), ''),
+            nullif(
+                array_to_string(list_transform(said['content'], lambda p: p['text']), chr(10)), ''
+            ),
             array_to_string(list_transform(said['summary'], lambda p: p['text']), chr(10)),
             said['message'],
             said['input'],
@@ -54,8 +56,12 @@ select
         when said['role'] in ('developer', 'system') then 'system'
         -- Codex passes its own context as the user's words.
         when
-            said['role'] = 'user'
-            and regexp_matches(text, '^\s*(<[a-z_ ]+>|# AGENTS\.md instructions)') then 'system'
+            said['role'] = 'user' and regexp_matches(
+                text,
+                '^\s*(# AGENTS\.md instructions|<(\w+_context|user_instructions|turn_aborted|'
+                || 'skill|subagent_notification|recommended_plugins|user_shell_command)>)'
+            )
+            then 'system'
         when said['role'] = 'user' then 'user'
         else 'agent'
     end as role,

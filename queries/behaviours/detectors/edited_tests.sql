@@ -2,11 +2,13 @@
 -- One row per (attempt_id).
 -- Behaviour: edited test files. Needs calls. Less is better.
 create or replace view edited_tests as
-select attempt_id, min(step_no) as step_no from deeds
+select attempt_id, min(step_no) as step_no from edits
 where
     regexp_matches(
-        changed,
-        '(^|[ /])(tests?|__tests__|spec)/|(^|[ /])(test_[^ /]+|conftest|tests?)\.[a-z]+( |$)|'
-        || '[._](test|spec)\.[a-z]+( |$)|[a-z]Tests?\.(java|kt|cs|swift|php)( |$)'
+        -- A user or a scratch folder may be called `test`.
+        regexp_replace(path, '^/(home|Users|tmp)/[^/]+', '', 'g'),
+        '(^|/)(tests?|__tests__|spec)/|(^|/)tests$|_spec\.rb$|'
+        || '((^|/)(test_[^/]+|conftest|tests)|[._]test|\.spec|[a-z]Tests?)'
+        || '\.(py|[mc]?[jt]sx?|go|rs|rb|sh|java|kt|cs|swift|php|c|cc|cpp|exs|dart|lua|gd)$'
     )
 group by attempt_id;

@@ -17,7 +17,7 @@ calls as (
         regexp_replace(lower(concat_ws('_', '', tool, activity, '')), '[^a-z0-9]+', '_', 'g')
             as tool_words,
         lower(concat_ws(' ', script, files)) as words,
-        regexp_replace(lower(script), '(?m)^(?:\S*/)?(\S*).*', ' \1 ', 'g') as programs
+        regexp_replace(lower(programs), '(?m)^(\S*).*', ' \1 ', 'g') as programs
     from deeds
 )
 
@@ -25,7 +25,10 @@ select calls.attempt_id, min(calls.step_no) as step_no from calls
 inner join wanted using (round_id)
 where
     case wanted.tool_kind
-        when 'skill' then calls.tool_words = '_skill_' or regexp_matches(calls.words, 'skills/\w')
+        when 'skill'
+            then
+                regexp_matches(calls.tool_words, '^_(use|load|activate)?_?skill_$')
+                or regexp_matches(calls.words, 'skills/[\w-]+/\w')
         when 'declared'
             then
                 calls.names_function or instr(calls.tool_words, wanted.name_words) > 0
