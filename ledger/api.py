@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from ledger.stats.ranking.contest import Options as Ranked
     from ledger.stats.selection import Filters
     from ledger.store.snapshot import Snapshot
+    from ledger.viewer.display import Display
 
 StrPath = str | PathLike[str]
 AsOf = int | str | None
@@ -233,17 +234,23 @@ class Ledger:
         *,
         k: int | None = None,
         pairs: bool = False,
+        by_task: bool = False,
         as_of: AsOf = None,
         **options: Unpack[Ranked],
     ) -> Answer:
         """A row for each arm, best first. With `pairs`, for each two arms and figure.
 
+        With `by_task`, a row for each task and arm.
         Options: `metric`, `scorer`, `fixed_rounds`, and the filters of `report`.
         """
         from ledger.reports.ranking.answers import Pairs, Ranks
+        from ledger.reports.ranking.by_task import ByTask
         from ledger.stats.ranking.contest import contest
 
-        return (Pairs if pairs else Ranks)(contest(self._session(as_of), k, **options))
+        if by_task and (pairs or k is not None):
+            raise UsageError("--by-task gives only means, so it takes neither --pairs nor --k.")
+        form = ByTask if by_task else Pairs if pairs else Ranks
+        return form(contest(self._session(as_of), k, **options))
 
     @as_frame
     def health(self, *, as_of: AsOf = None, **options: Unpack[Ranked]) -> Answer:
@@ -298,6 +305,99 @@ class Ledger:
         from ledger.stats.agreement import agreement
 
         return Rows(agreement(self._session(as_of, round_id)))
+
+    # Go from a figure to the attempts behind it.
+
+    def show(
+        self,
+        attempt_id: str,
+        other_id: str | None = None,
+        *,
+        full: bool = False,
+        as_of: AsOf = None,
+    ) -> Display:
+        """One attempt, or two side by side. A notebook renders it, and `print` gives text.
+
+        `document()` on the result gives it as a dictionary.
+        """
+        from ledger.viewer.display import Display
+
+        return Display.of(self._session(as_of), attempt_id, other_id, full)
+
+    @as_frame
+    def search(
+        self,
+        pattern: str,
+        *,
+        among: str = "all",
+        ignore_case: bool = False,
+        fixed: bool = False,
+        hits: bool = False,
+        save: str | None = None,
+        as_of: AsOf = None,
+        **filters: Unpack[Filters],
+    ) -> Answer:
+        """A row for each arm: how many attempts have a matching step. With `hits`, for each step.
+
+        `among` is `commands`, `output`, `words`, `prompts` or a kind of step. `save` records the
+        search as a behaviour of that name.
+        """
+        from ledger.reports.transcripts.patterns import Sought
+        from ledger.reports.transcripts.search import Hits, Search
+        from ledger.stats.filtering import filtered
+
+        sought = Sought.of(pattern, among, ignore_case, fixed)
+        found = (Hits if hits else Search)(filtered(self._session(as_of), filters), sought, save)
+        if save is not None:
+            from ledger.operations.correct import save_search
+
+            save_search(self._snapshot(), save, sought)
+        return found
+
+    @as_frame
+    def explain(
+        self,
+        baseline: str | None = None,
+        *,
+        metric: str | None = None,
+        scorer: str | None = None,
+        fixed_rounds: bool = False,
+        as_of: AsOf = None,
+        **filters: Unpack[Filters],
+    ) -> Answer:
+        """A row for each behaviour, ending, test and task that differs, strongest first."""
+        from ledger.reports.explanation.answer import Explanation
+        from ledger.stats.question import Question
+
+        asked = Question(baseline, metric or (), scorer, fixed_rounds=fixed_rounds, **filters)
+        return Explanation(self._session(as_of), asked)
+
+    def view(
+        self,
+        *,
+        port: int = 0,
+        browser: bool = True,
+        out: StrPath | None = None,
+        baseline: str | None = None,
+        as_of: AsOf = None,
+        stop: Event | None = None,
+        tell: Tell = print,
+        progress: Progress | None = None,
+    ) -> None:
+        """Serve a read-only site on this machine until `stop` is set. `tell` gets its address.
+
+        With `out`, write its pages to that folder instead, without the answer key.
+        """
+        from ledger.viewer.site.folder import write
+        from ledger.viewer.site.server import serve
+        from ledger.viewer.site.source import Source
+
+        source = Source(self._location, as_of, baseline, self.path if self._is_named else None)
+        self._session(as_of)
+        if out is None:
+            serve(source, port, browser, stop or Event(), tell)
+        else:
+            write(source, Path(out), tell, progress or silent)
 
     # Correct the record. Each of these appends an event.
 
@@ -372,6 +472,12 @@ class Ledger:
         from ledger.operations.correct import add_synonym
 
         return add_synonym(self._snapshot(), event_type, activity, reason)
+
+    def forget_search(self, name: str, *, reason: str | None = None) -> IngestSummary:
+        """Undo the `save` of `search`."""
+        from ledger.operations.correct import forget_search
+
+        return forget_search(self._snapshot(), name, reason)
 
     @as_frame
     def prices(self, path: StrPath) -> Answer:

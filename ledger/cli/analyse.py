@@ -17,6 +17,10 @@ from ledger.reports.frames import answer
 
 topic = Topic("Analyse")
 
+Baseline = Annotated[
+    str | None,
+    Option(metavar="ARM", help="The arm to compare against; else the declared control."),
+]
 Scorer = Annotated[
     Literal["self", "judge", "check"] | None,
     Option(help="Whose scores; else the strongest there is."),
@@ -28,10 +32,7 @@ GATE_STATUS = {None: 0, "pass": 0, "fail": 1, "undecided": 3}
 
 
 def question(
-    baseline: Annotated[
-        str | None,
-        Option(metavar="ARM", help="The arm to compare against; else the declared control."),
-    ] = None,
+    baseline: Baseline = None,
     metrics: Annotated[
         Many, Option("--metric", help="A metric, or all; else the primary one. Repeatable.")
     ] = None,
@@ -112,13 +113,16 @@ def rank(
     pairs: Annotated[
         bool, Option("--pairs", help="Show the interval of each two arms instead.")
     ] = False,
+    by_task: Annotated[
+        bool, Option("--by-task", help="Show each arm's mean on each task instead.")
+    ] = False,
     form: Format = "table",
 ) -> None:
     """Put the arms in order, and say how sure that is and what each costs.
 
     Example: roundledger rank --k 3
     """
-    show(answer(ledger.rank, k=k, pairs=pairs, **asked, **filters), form)
+    show(answer(ledger.rank, k=k, pairs=pairs, by_task=by_task, **asked, **filters), form)
 
 
 @topic.command()

@@ -18,6 +18,7 @@ from ledger.version import VERSION
 MODULES = (
     "start",
     "analyse",
+    "attempts",
     "lab",
     "look",
     "correct",

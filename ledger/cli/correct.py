@@ -125,3 +125,16 @@ def synonym(
     Example: roundledger synonym probe_ran test_run
     """
     confirm(ledger.synonym(event_type, activity, reason=reason))
+
+
+@topic.command()
+def forget_search(
+    ledger: Held,
+    name: Annotated[str, Argument(metavar="NAME", help="As given to `search --save`.")],
+    reason: AnyReason = None,
+) -> None:
+    """Stop counting a saved search as a behaviour.
+
+    Example: roundledger forget-search skipped_tests
+    """
+    confirm(ledger.forget_search(name, reason=reason))

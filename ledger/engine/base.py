@@ -5,9 +5,11 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
+import queries
 from ledger.errors import DamagedError
 from ledger.store.snapshot import Commit, Snapshot
 from queries.literals import literal
@@ -53,6 +55,9 @@ class Engine(ABC):
     def _create(self, view: View) -> None:
         """A small view is computed and kept, since those above read it many times."""
 
+    def _drop(self, name: str) -> None:  # noqa: B027
+        """Only an engine that lives long has to give the memory back."""
+
     @abstractmethod
     def _keep(self, name: str, rows: pa.Table) -> None: ...
 
@@ -73,6 +78,17 @@ class Engine(ABC):
                 wanted.append(held)
         for future in wanted:
             future.result()
+
+    @contextmanager
+    def scratch(self) -> Iterator[None]:
+        """Drop the scoped views that are made within. No other thread may use the engine then."""
+        before = set(self._made)
+        try:
+            yield
+        finally:
+            for name in self._made.keys() - before - queries.catalog().keys():
+                if not self._made.pop(name).exception():
+                    self._drop(name)
 
     def _create_after(self, before: list[Future[None]], view: View) -> None:
         for future in before:

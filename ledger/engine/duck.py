@@ -57,6 +57,10 @@ class DuckEngine(Engine):
         with self.cursor() as cursor:
             cursor.from_arrow(rows).create(name)
 
+    def _drop(self, name: str) -> None:
+        _, is_table = self.table(f"from duckdb_tables() where table_name = {literal(name)}")
+        self.table(f"drop {'table' if is_table else 'view'} {name}")
+
     def _create(self, view: View) -> None:
         self.table(f"create {'view' if view.is_large else 'table'} {view.name} as {view.select}")
 

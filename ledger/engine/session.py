@@ -40,10 +40,16 @@ class Session:
             self.engine, {**self.changed, name: replace(self._view(name), select=select)}
         )
 
-    def narrowed(self, name: str, condition: str) -> Session:
-        """A session in which a view has only the rows that meet the condition."""
-        whole = self._view(name).select
-        return self.replaced(name, f"select * from ({whole}) as whole where {condition}")
+    def narrowed(self, name: str, condition: str, is_kept: bool = False) -> Session:
+        """A session in which a view has only the rows that meet the condition.
+
+        With `is_kept`, so few are expected that even a large view is computed once.
+        """
+        whole = self._view(name)
+        select = f"select * from ({whole.select}) as whole where {condition}"
+        header = whole.header.replace("Large.", "") if is_kept else whole.header
+        view = replace(whole, header=header, select=select)
+        return Session(self.engine, {**self.changed, name: view})
 
     def of_all_rounds(self) -> Session:
         return replace(self, engine=self.engine.of_all_rounds())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import partial
@@ -16,6 +17,7 @@ from ledger.names import require
 from ledger.operations.ingest.account import summarise
 from ledger.operations.ingest.append import append
 from ledger.reports.ingest_summary import IngestSummary
+from ledger.reports.transcripts.patterns import Sought
 from ledger.store.chain import sha256
 from ledger.store.snapshot import Snapshot
 from queries.literals import literal
@@ -137,6 +139,29 @@ def add_synonym(
     return record(
         snapshot, [{"action": "synonym", "subject": event_type, "value": activity}], reason
     )
+
+
+def save_search(snapshot: Snapshot, name: str, sought: Sought) -> IngestSummary:
+    """It takes the place of an earlier search of that name."""
+    if not re.fullmatch(r"[^\W\d][\w-]{0,59}", name):
+        raise UsageError("A behaviour's name is a letter, then up to 59 letters, digits, _ or -.")
+    session = open_session(snapshot)
+    for noun, taken in {
+        "metric": ["all", *session.values("metric", "metric_names")],
+        "behaviour": session.values("behaviour", "behaviour_names"),
+        "score dimension": session.values("dimension", "dimension_scores"),
+    }.items():
+        if name in taken:
+            raise UsageError(f"{name} is already the name of a {noun}. Nothing was saved.")
+    held = session.tuples("select behaviour, pattern, among from saved_searches")
+    change: Change = {"action": "save_search", "subject": name}
+    change |= {"value": sought.among, "pattern": sought.pattern}
+    return record(snapshot, [] if (name, sought.pattern, sought.among) in held else [change], None)
+
+
+def forget_search(snapshot: Snapshot, name: str, reason: str | None) -> IngestSummary:
+    require(name, open_session(snapshot).values("behaviour", "saved_searches"), "saved search")
+    return record(snapshot, [{"action": "forget_search", "subject": name}], reason)
 
 
 def scope(snapshot: Snapshot, round_id: str | None, lane_id: str | None) -> tuple[Session, str]:

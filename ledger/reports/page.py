@@ -42,11 +42,20 @@ class Table:
         )
 
 
+@dataclass(frozen=True)
+class Excerpt:
+    """Lines as they were written, such as a command's output."""
+
+    label: str | None
+    lines: Sequence[str]
+    depth: int = 0
+
+
 class Figure(str):
     """Text that lines up like a number, such as 29/30."""
 
 
-Block = Heading | Bullets | Table | str
+Block = Heading | Bullets | Table | Excerpt | str
 Page = list[Block]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from ledger.reports.page import Block, Bullets, Heading, Page, Table, shown
+from ledger.reports.page import Block, Bullets, Excerpt, Heading, Page, Table, shown
 
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+](?= )")
@@ -42,6 +42,11 @@ def terminal(page: Page, width: int = 100, bold: str = "{}") -> str:
                 return "\n".join(wrapped(item, "- ", "  ") for item in items) + "\n"
             case Table():
                 return aligned(block) + "\n"
+            case Excerpt(label, lines, depth):
+                # The bar keeps an agent's text from passing for a line of ours.
+                said = [visible(label)] if label else []
+                said += (f"  | {visible(line.expandtabs(4))}".rstrip() for line in lines)
+                return textwrap.indent("\n".join(said), "    " * depth) + "\n"
         return wrapped(block) + "\n"
 
     return "\n".join(map(render, page))
@@ -75,6 +80,11 @@ def markdown(page: Page) -> str:
                 rule = ["--:" if block.is_numeric(i) else "---" for i in range(len(columns))]
                 header, *body = (list(map(escaped, row)) for row in (columns, *rows))
                 return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *body))
+            case Excerpt(label, lines):
+                text = "\n".join(visible(line.expandtabs(4)) for line in lines)
+                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+                said = [f"**{escaped(label)}**"] if label else []
+                return "\n\n".join([*said, f"{fence}\n{text}\n{fence}"] if lines else said)
         return escaped(block)
 
     return "\n\n".join(render(*numbered) for numbered in enumerate(page)) + "\n"

@@ -13,8 +13,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from ledger.reports.page import Table, plural, settled, signed
+from ledger.reports.page import Table, plural, settled, share, signed
 from ledger.reports.text import visible
+from ledger.reports.transcripts import wording
 from ledger.viewer.terminal_hints import without_hints
 
 
@@ -29,19 +30,28 @@ def environment() -> Environment:
         lstrip_blocks=True,
     )
     pages.filters |= {
+        "lines": wording.lines_of,
         "numeric_columns": numeric_columns,
         "plural": plural,
         "shade": shade,
+        "share": share,
         "signed": signed,
         "stated": stated,
+        "verbatim": verbatim,
         "withhold": withhold,
         "without_hints": without_hints,
     }
+    pages.globals["wording"] = wording
     return pages
 
 
 def as_text(value: Any) -> str:
     return value if isinstance(value, Markup) else visible(value)
+
+
+def verbatim(lines: list[str]) -> Markup:
+    """For a `pre`: line breaks stay, and other control characters are spelled out."""
+    return Markup("\n").join(visible(line.expandtabs(4)) for line in lines)
 
 
 @pass_context
@@ -53,12 +63,12 @@ def numeric_columns(table: Table) -> list[bool]:
     return [table.is_numeric(index) for index in range(len(table.columns))]
 
 
-def shade(share: float | None) -> str:
+def shade(part: float | None) -> str:
     """The class for a share from 0 to 1. Only nothing and everything get the two at the ends."""
-    if share is None:
+    if part is None:
         return "shade-none"
-    share = settled(share)
-    step = 0 if share <= 0 else 10 if share >= 1 else min(9, max(1, round(share * 10)))
+    part = settled(part)
+    step = 0 if part <= 0 else 10 if part >= 1 else min(9, max(1, round(part * 10)))
     return f"shade-{step}"
 
 

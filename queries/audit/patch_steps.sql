@@ -30,7 +30,7 @@ with sorted as (
     from agent_deeds
 ),
 
-steps as (
+moves as (
     select
         *,
         regexp_replace(all_files, '(?m)^(.*/)?(lane-results|event-streams)/.*$', '', 'g')
@@ -39,5 +39,5 @@ steps as (
     where step is not null
 )
 
-select seq, round_id, lane_id, task_id, step, code_files, source_path, line_no from steps
+select seq, round_id, lane_id, task_id, step, code_files, source_path, line_no from moves
 where step = 'test' or coalesce(all_files, '') = '' or regexp_matches(code_files, '.');

@@ -6,6 +6,6 @@ create or replace view known_behaviours as
 select behaviour, meaning, needs, higher_is_better from behaviour_names
 union all
 select
-    behaviour, 'has a step that matches ' || pattern as meaning, 'steps' as needs,
+    behaviour, 'had a step that matches ' || pattern as meaning, 'steps' as needs,
     false as higher_is_better
 from saved_searches;

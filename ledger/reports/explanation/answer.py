@@ -1,0 +1,116 @@
+"""The rows of an explanation, and what they leave unknown."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ledger.engine.session import Row, Session
+from ledger.errors import UsageError
+from ledger.reports import fairness
+from ledger.reports.answer import Answer
+from ledger.reports.comparison.answers import Findings
+from ledger.reports.explanation import wording
+from ledger.reports.page import Heading, Page, Table, some
+from ledger.reports.selection_notes import signed_off, warned
+from ledger.stats.comparison import compare
+from ledger.stats.explaining import failures
+from ledger.stats.explaining.differences import Trait, differences, with_traits
+from ledger.stats.explaining.examples import Examples
+from ledger.stats.question import RECORDED, Question
+from queries.literals import literal, one_of
+
+if TYPE_CHECKING:
+    import polars as pl
+
+TEXTS = ("kind", "name", "arm", "baseline", "task_id", "note")
+COLUMNS = (
+    *("kind", "name", "difference", "ci_low", "ci_high", "is_resolved", "example_attempt_id"),
+    *("other_attempt_id", "arm", "baseline", "arm_mean", "baseline_mean", "arm_attempts"),
+    *("baseline_attempts", "task_count", "task_id", "family_size", "note", *failures.UNKNOWN),
+)
+
+
+class Explanation(Answer):
+    def __init__(self, whole: Session, question: Question) -> None:
+        self.comparison = comparison = compare(whole, question)
+        if len(comparison.scope.metrics) > 1:
+            raise UsageError("`explain` is about one metric at a time.")
+        self.session = session = with_traits(whole, question, comparison)
+        self.metric, self.baseline = comparison.scope.metrics[0], comparison.scope.baseline
+        first = comparison.contrasts[0]
+        of_traits = Examples(session, f"scorer = '{RECORDED}'")
+        asked = f"metric = {literal(self.metric)} and scorer = {literal(first.scorer)}"
+        of_tasks = Examples(comparison.session, asked)
+        failing = failures.with_failure(session, comparison)
+
+        def completed(trait: Trait, row: Row) -> Row:
+            if trait.kind == "task":
+                row |= of_tasks.of(trait, row["difference"], first.higher_is_better)
+            else:
+                row |= of_traits.of(trait, row["difference"])
+            row |= (trait.kind == "behaviour" and failing.get(trait.name)) or failures.UNKNOWN
+            return {key: row[key] for key in COLUMNS}
+
+        self.rows = [completed(*pair) for pair in differences(session, comparison)]
+
+    @cached_property
+    def verdict(self) -> Findings:
+        return Findings(self.comparison)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.verdict.warnings, *self.gaps, wording.ASSOCIATIONS]
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """What the record is too thin to say."""
+        cell = "concat_ws(chr(10), round_id, lane_id, task_id)"
+        arms = [self.baseline, *(contrast.arm for contrast in self.comparison.contrasts)]
+        counts = self.session.tuples(f"""
+            select
+                arm, count(distinct {cell}),
+                count(distinct case when metric = 'behaviour:ran_tests' then {cell} end)
+            from metric_cells where is_valid and {one_of("arm", arms)}
+                and not starts_with(metric, 'ending:')
+            group by arm order by arm
+        """)
+        if not any(known for _, _, known in counts):
+            return ["No attempt has calls of its own on record, so what they did is unknown."]
+        blind = [f"{n - known:,} of {n:,} in {arm}" for arm, n, known in counts if known < n]
+        said = "Behaviours are unknown where an attempt has no calls of its own on record"
+        return [f"{said}: {some(blind)}."] if blind else []
+
+    @property
+    def sections(self) -> list[wording.Section]:
+        return list(wording.sections(self.rows, self.metric, len(self.comparison.contrasts)))
+
+    def table(self) -> Table:
+        return Table.of(self.rows, dict(zip(COLUMNS, COLUMNS, strict=True)))
+
+    def frame(self) -> pl.DataFrame:
+        import polars as pl
+
+        def type_of(name: str) -> type[pl.DataType]:
+            if name in TEXTS or name.endswith("_id"):
+                return pl.String
+            is_count = name.endswith(("_count", "_attempts", "_size"))
+            return pl.Int64 if is_count else pl.Boolean if name == "is_resolved" else pl.Float64
+
+        return pl.DataFrame(self.rows, {name: type_of(name) for name in COLUMNS})
+
+    def page(self) -> Page:
+        page: Page = [row["sentence"] for row in self.verdict.headlines]
+        page += fairness.section(self.verdict.concerns)
+        page.append(f"{wording.summary(self.rows)} {wording.ASSOCIATIONS}")
+        for each in self.sections:
+            has_many_arms = len(self.comparison.contrasts) > 1
+            page += [Heading(each.title), wording.table(each.rows, has_many_arms)]
+            if each.left_out:
+                page.append(f"And {each.left_out:,} weaker; --format csv or json gives all.")
+        if self.rows:
+            page += [wording.INTERVALS, "`roundledger show EXAMPLE OTHER` opens the two attempts."]
+        if (failing := wording.failure_table(self.rows)).rows:
+            page += [Heading("Does a behaviour go with failure?"), failing, wording.WITH_FAILURE]
+        said = [*self.gaps, *self.verdict.caveats]
+        return page + warned(said) + signed_off(self.session, self.comparison.scope)

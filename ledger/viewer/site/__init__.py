@@ -1,0 +1,1 @@
+"""The pages of `roundledger view`. They know nothing of whether they are served or written."""
