@@ -30,7 +30,6 @@ def environment() -> Environment:
         lstrip_blocks=True,
     )
     pages.filters |= {
-        "lines": wording.lines_of,
         "numeric_columns": numeric_columns,
         "plural": plural,
         "shade": shade,

@@ -142,8 +142,11 @@ def attempts(whole: Session, attempt_ids: Sequence[str]) -> list[Attempt]:
         from attempts inner join attempt_outcomes as placed using (attempt_id) where {wanted}
     """)
     steps = by_attempt("""
-        select steps.*, outline.call_digest from steps
-        inner join step_outline as outline using (attempt_id, step_no) order by step_no
+        select
+            steps.*, outline.call_digest,
+            case when steps.kind = 'result' then min(case when steps.kind = 'call' then step_no end)
+                over (partition by attempt_id, outline.call_position) end as call_step_no
+        from steps inner join step_outline as outline using (attempt_id, step_no) order by step_no
     """)
     tests = by_attempt("select * from test_results order by test")
     notes = by_attempt("select * from attempt_notes order by author, source_path")

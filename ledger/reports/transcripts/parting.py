@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from ledger.engine.session import Row
-from ledger.reports.page import Table, plural
+from ledger.reports.page import Table, plural, some
 from ledger.reports.transcripts.attempt import Attempt
 
 MOST_ALIGNED = 2000
@@ -47,8 +47,16 @@ class Parting:
 
     @property
     def warnings(self) -> list[str]:
-        is_same = self.one.row["task_id"] == self.other.row["task_id"]
-        return [] if is_same else ["These are attempts at different tasks."]
+        if not self.is_of_one_task:
+            return ["These are attempts at different tasks."]
+        ours, theirs = ({test["test"] for test in each.tests} for each in (self.one, self.other))
+        if ours and theirs and (odd := sorted(ours ^ theirs)):
+            return [f"Their checks differ: only one of them ran {some(odd, 3)}."]
+        return []
+
+    @property
+    def is_of_one_task(self) -> bool:
+        return bool(self.one.row["task_id"] == self.other.row["task_id"])
 
     @property
     def differences(self) -> Table:
@@ -90,9 +98,10 @@ def mark(call: Row) -> tuple[str, bool]:
 
 
 def turns(attempt: Attempt) -> list[Turn]:
-    found: list[Turn] = [[]]
+    """A result goes with its call, though other calls were made in between."""
+    found: dict[int, Turn] = {0: []}
+    latest = 0
     for step in attempt.steps:
-        if step["kind"] == "call":
-            found.append([])
-        found[-1].append(step)
-    return found
+        latest = step["step_no"] if step["kind"] == "call" else latest
+        found.setdefault(step["call_step_no"] or latest, []).append(step)
+    return list(found.values())

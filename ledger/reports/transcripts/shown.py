@@ -14,7 +14,6 @@ from ledger.reports.transcripts.parting import Parting
 LINES = {"system": 1, "user": 3, "agent": 6, "tool": 4, "program": 3}
 """How many of a step's lines are shown, by its role."""
 LINES_OF_A_FILE = 30
-WIDEST = 200
 TESTS_SHOWN = 10
 CALLS_AFTER_PARTING = 3
 FOLDED = "Long text is folded; --full shows all of it."
@@ -34,8 +33,10 @@ class Shown(Answer):
 
     @property
     def warnings(self) -> list[str]:
-        said = [warning for each in self.attempts for warning in each.warnings]
-        return list(dict.fromkeys([*said, *(self.parting.warnings if self.parting else ())]))
+        if self.parting is None:
+            return self.attempts[0].warnings
+        own = [f"{each.attempt_id}: {said}" for each in self.attempts for said in each.warnings]
+        return [*self.parting.warnings, *own]
 
     def document(self) -> Row:
         found = self.attempts[0].document()
@@ -115,12 +116,4 @@ class Shown(Answer):
         ]
 
     def folded(self, text: str, most: int) -> list[str]:
-        """Its start and its end, where an error usually stands."""
-        lines = wording.lines_of(text)
-        if self.is_full:
-            return lines
-        if len(lines) > most + 1:
-            tail = most // 2
-            gap = f"[… {plural(len(lines) - most, 'line')} folded]"
-            lines = [*lines[: most - tail], gap, *lines[len(lines) - tail :]]
-        return [line if len(line) <= WIDEST else f"{line[:WIDEST]}[…]" for line in lines]
+        return wording.lines_of(text) if self.is_full else wording.folded(text, most)

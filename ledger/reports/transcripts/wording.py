@@ -19,6 +19,8 @@ ENDINGS = {
 SPEAKERS = {"agent": "agent", "user": "user", "system": "system", "program": "program output"}
 AUTHORS = {"judge": "The judge's note", "check": "The check's note", "self": "The agent's own note"}
 SCORERS = {"judge": "the judge", "check": "the check", "self": "its own account"}
+LINE = re.compile(r".{1,110}(?: |$)|.{1,110}")
+"""A longer line is broken, at a space if there is one."""
 NO_STEPS = "The ledger holds no log of what it did."
 
 
@@ -60,7 +62,8 @@ def label(step: Row) -> str:
     if step["kind"] == "call":
         words = f"call {step['tool'] or ''}".rstrip()
     elif step["kind"] == "result":
-        words = "result"
+        is_apart = step["call_step_no"] not in (None, step["step_no"] - 1)
+        words = f"result of {step['call_step_no']}" if is_apart else "result"
     else:
         words = "reasoning" if step["kind"] == "thought" else SPEAKERS.get(step["role"], "message")
     marks = {"is_failed": "failed", "depth": "sub-agent", "is_shared": "shared"}
@@ -71,3 +74,17 @@ def lines_of(text: str | None) -> list[str]:
     """Without a terminal's colours, and without empty lines at either end."""
     plain = re.sub(r"\x1b\[[0-9;]*m|\r(?=\n)", "", text or "").strip("\n")
     return plain.split("\n") if plain.strip() else []
+
+
+def folded(text: str | None, most: int) -> list[str]:
+    """Its start and its end, where an error usually stands."""
+    lines = [part for line in lines_of(text) for part in LINE.findall(line) or [""]]
+    if len(lines) <= most + 1:
+        return lines
+    tail = most // 2
+    gap = f"[… {plural(len(lines) - most, 'line')} folded]"
+    return [*lines[: most - tail], gap, *lines[len(lines) - tail :]]
+
+
+def is_long(text: str | None, most: int) -> bool:
+    return folded(text, most) != folded(text, most + 2)

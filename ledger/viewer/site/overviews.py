@@ -11,7 +11,7 @@ from ledger.reports.explanation import wording
 from ledger.reports.explanation.answer import Explanation
 from ledger.reports.fairness import OPENING
 from ledger.stats.fairness import aware_of_copies
-from ledger.stats.filtering import filtered
+from ledger.stats.filtering import Filtered, filtered
 from ledger.stats.question import Question
 from ledger.stats.selection import Filters
 from ledger.viewer import evidence
@@ -30,7 +30,12 @@ def front(visit: Visit) -> Context:
 
 def with_command(visit: Visit, context: Context, round_id: str | None = None) -> Context:
     words = ("report", round_id, "--format", "html", *visit.baseline_option)
-    return context | {"command": visit.command(*words, is_filtered=True)}
+    command = visit.command(*words, is_filtered=True)
+    return context | {"command": command, "arms": arms_of(context["chosen"])}
+
+
+def arms_of(chosen: Filtered) -> list[str]:
+    return chosen.session.values("arm", f"lanes where not is_judge and {chosen.in_rounds}")
 
 
 def one_round(visit: Visit) -> Context:
@@ -88,8 +93,7 @@ def flags(visit: Visit) -> Context:
 
 def explain(visit: Visit) -> Context:
     command = visit.command("explain", *visit.baseline_option, is_filtered=True)
-    chosen = filtered(visit.session, visit.filters)
-    arms = chosen.session.values("arm", f"lanes where not is_judge and {chosen.in_rounds}")
+    arms = arms_of(filtered(visit.session, visit.filters))
     context = {"command": command, "words": wording, "unfair": OPENING, "arms": arms}
     try:
         found = Explanation(visit.session, Question(visit.baseline, **visit.filters))

@@ -72,7 +72,8 @@ def tasks(visit: Visit) -> Context:
     group, contested = groups[number - 1], found.contest
     in_rounds = one_of("round_id", contested.selection.round_ids)
     baseline = visit.baseline or usual_baseline(visit.session, in_rounds)
-    baseline = baseline if baseline in group.arms and len(group.arms) > 1 else None
+    if baseline not in group.arms or len(group.arms) < 2:
+        baseline = min(group.arms) if len(group.arms) == 2 else None
     arms = sorted(group.arms, key=lambda arm: (arm != baseline, arm))
     arm = visit.keys.get("arm", arms[1]) if baseline else None
     worst = "lowest" if contested.higher_is_better and baseline else "highest"
