@@ -347,7 +347,10 @@ class Ledger:
         from ledger.stats.filtering import filtered
 
         sought = Sought.of(pattern, among, ignore_case, fixed)
-        found = (Hits if hits else Search)(filtered(self._session(as_of), filters), sought, save)
+        chosen = filtered(self._session(as_of), filters)
+        if save is not None and chosen.is_narrowed:
+            raise UsageError("--save holds for every round and task, so it takes no filter.")
+        found = (Hits if hits else Search)(chosen, sought, save)
         if save is not None:
             from ledger.operations.correct import save_search
 

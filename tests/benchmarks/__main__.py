@@ -13,6 +13,7 @@ from data.generator import write_round
 from tests.benchmarks.bucket import bucket
 from tests.benchmarks.inspect_logs import inspect
 from tests.benchmarks.measure import baseline, best, fresh, ours, row, run, size_of
+from tests.benchmarks.reading import reading
 from tests.benchmarks.spark import spark
 
 ROUNDS, LANES, EVENTS_PER_LANE = 200, 7, 715
@@ -142,7 +143,7 @@ def fragments(work):
 
 PARTS = {
     part.__name__: part
-    for part in (startup, ingest, report, scale, fragments, bucket, spark, inspect)
+    for part in (startup, ingest, report, scale, fragments, reading, bucket, spark, inspect)
 }
 
 if __name__ == "__main__":

@@ -87,4 +87,5 @@ def folded(text: str | None, most: int) -> list[str]:
 
 
 def is_long(text: str | None, most: int) -> bool:
-    return folded(text, most) != folded(text, most + 2)
+    """Too long to stand open on a page, where a few lines more cost less than a click."""
+    return len(folded(text, most + 5)) > most + 4

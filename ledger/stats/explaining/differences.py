@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import hypot
-
-from scipy.special import betaincinv
 
 from ledger.engine.session import Row, Session
 from ledger.stats.comparison import Comparison
 from ledger.stats.contrast import Contrast
 from ledger.stats.evidence import Evidence
+from ledger.stats.explaining.one_task import on_one_task
 from ledger.stats.intervals import ALPHA, NO_VARIATION
 from ledger.stats.question import RECORDED, Question
 from ledger.stats.selection import selected
@@ -48,7 +46,7 @@ class Trait:
         else:
             means, difference = side, side["arm_mean"] - side["baseline_mean"]
             low, high = on_one_task(side, alpha) or (None, None)
-            note = "the values have no scale" if low is None else None
+            note = "needs 2 attempts in each arm" if low is None else None
         return {
             "kind": self.kind,
             "name": self.name,
@@ -124,28 +122,6 @@ def tasks(comparison: Comparison) -> Iterator[Trait]:
         for side in sides:
             name = side["task_key" if namesakes[side["task_id"]] > 1 else "task_id"]
             yield Trait("task", name, [side])
-
-
-def on_one_task(side: Row, alpha: float) -> tuple[float, float] | None:
-    """Newcombe's sum of two Clopper-Pearson intervals. A partial score is a part of a pass."""
-    top = side["task_max"]
-    if not top or side["lowest"] < 0 or side["highest"] > top:
-        return None
-    ours, theirs = side["arm_mean"] / top, side["baseline_mean"] / top
-    down, up = reach(ours, side["arm_count"], alpha)
-    their_down, their_up = reach(theirs, side["baseline_count"], alpha)
-    gap = ours - theirs
-    return top * (gap - hypot(down, their_up)), top * (gap + hypot(up, their_down))
-
-
-def reach(rate: float, count: int, alpha: float) -> tuple[float, float]:
-    """How far the exact interval of a rate extends below it, and above."""
-
-    def below(share: float) -> float:
-        hits = share * count
-        return share - float(betaincinv(hits, count - hits + 1, alpha / 2)) if hits > 0 else 0
-
-    return below(rate), below(1 - rate)
 
 
 def weakness(row: Row) -> tuple[float, float, int, str, str, str]:

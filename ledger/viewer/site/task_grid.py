@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from ledger.engine.session import Row
 from ledger.errors import NotFoundError
+from ledger.names import require
 from ledger.reports.page import settled
 from ledger.reports.ranking.by_task import ByTask
 from ledger.stats.question import usual_baseline
@@ -76,6 +77,8 @@ def tasks(visit: Visit) -> Context:
         baseline = min(group.arms) if len(group.arms) == 2 else None
     arms = sorted(group.arms, key=lambda arm: (arm != baseline, arm))
     arm = visit.keys.get("arm", arms[1]) if baseline else None
+    if arm is not None:
+        require(arm, arms, "arm", "This grid")
     worst = "lowest" if contested.higher_is_better and baseline else "highest"
     if (order := visit.keys.get("order", worst)) not in ORDERS:
         raise NotFoundError(f"The order must be one of: {', '.join(ORDERS)}.")
