@@ -40,6 +40,13 @@ class Session:
             self.engine, {**self.changed, name: replace(self._view(name), select=select)}
         )
 
+    def settled(self, name: str, select: str) -> Session:
+        """As `replaced`, but the query is answered now, and no later scope changes its rows."""
+        select = self._prepared(select)
+        view = replace(self._view(name), name=named_for(name, select), select=select)
+        self.engine.make([view])
+        return self.replaced(name, f"select * from {view.name}")
+
     def narrowed(self, name: str, condition: str, is_kept: bool = False) -> Session:
         """A session in which a view has only the rows that meet the condition.
 
@@ -86,15 +93,17 @@ class Session:
                 view = self._view(name)
                 select = pointed(view.select, {n: resolve(n) for n in view.reads & catalog.keys()})
                 if select != catalog[name].select:
-                    view = replace(
-                        view, name=f"{name}_{sha256(select.encode())[:16]}", select=select
-                    )
+                    view = replace(view, name=named_for(name, select), select=select)
                 made[name] = view
             return made[name].name
 
         query = pointed(query, {name: resolve(name) for name in queries.named_in(query)})
         self.engine.make(made.values())
         return query
+
+
+def named_for(name: str, select: str) -> str:
+    return f"{name}_{sha256(select.encode())[:16]}"
 
 
 def pointed(query: str, targets: Mapping[str, str]) -> str:

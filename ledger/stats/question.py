@@ -115,22 +115,18 @@ def with_metrics(
     if not {about(name).name for name in question.metrics} <= {*known}:
         lean, known = session, session.values("metric", "metric_cells where is_valid")
     if others := needed - {"all", *METRICS, *known}:
-        lean = with_behaviours(lean, others)
-        known = lean.values("metric", "metric_cells where is_valid")
+        behaviours = session.values("behaviour", "known_behaviours")
+        for name in others & {*question.metrics}:
+            require(name, [*known, *behaviours], "values for the metric", "The selection")
+        if wanted := others & {*behaviours}:
+            chosen = f"select * from behaviour_metrics where {one_of('metric', wanted)}"
+            lean = lean.settled("extra_metrics", chosen)
+            known = lean.values("metric", "metric_cells where is_valid")
     primary = metric_named(stated or ("score" if "score" in known else "success"), known)
     metrics = chosen_metrics(question.metrics or [primary], known, primary)
     if question.primary:
         require(primary, known, "values for the metric", "The selection")
     return lean, metrics, primary
-
-
-def with_behaviours(session: Session, names: Set[str]) -> Session:
-    """Those of these names that are behaviours become metrics, which takes reading every step."""
-    wanted = names & {*session.values("behaviour", "known_behaviours")}
-    if not wanted:
-        return session
-    chosen = f"select * from behaviour_metrics where {one_of('metric', sorted(wanted))}"
-    return session.replaced("extra_metrics", chosen)
 
 
 def usual_baseline(session: Session, in_rounds: str) -> str | None:

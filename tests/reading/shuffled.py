@@ -24,7 +24,8 @@ SHUFFLED = """
     from ({cells}) as cells
     inner join places as own using (round_id, task_id, lane_id)
     inner join places as other
-        on own.round_id = other.round_id and own.task_id = other.task_id and own.new_no = other.own_no
+        on own.round_id = other.round_id and own.task_id = other.task_id
+        and own.new_no = other.own_no
     inner join lanes on other.round_id = lanes.round_id and other.lane_id = lanes.lane_id
 """
 """Each attempt takes the lane, and so the arm, of another attempt at its task."""

@@ -12,16 +12,13 @@ from tests.reading.study import FIX, READ, SKIP, write_attempt
 from tests.stats.trials import held, trials
 
 
-def test_the_planted_behaviour_comes_first_and_the_shared_one_is_not_resolved(study, cli):
+def test_the_planted_behaviour_is_resolved_and_the_shared_one_is_not(study, cli):
     asked = ("explain", "--baseline", "careful", "--format", "json", "--ledger", study.path)
     done = cli(*asked)
     rows = {row["name"]: row for row in json.loads(done.stdout)}
 
-    assert [name for name, row in rows.items() if row["is_resolved"]] == [
-        "edited_tests",
-        "test_total",
-    ]
-    assert list(rows)[:2] == ["edited_tests", "test_total"]
+    resolved = [name for name, row in rows.items() if row["is_resolved"]]
+    assert list(rows)[:2] == resolved == ["test_total", "edited_tests"]
     planted = rows["edited_tests"]
     assert (planted["arm_mean"], planted["baseline_mean"]) == pytest.approx((0.5, 0))
     assert (planted["arm_attempts"], planted["task_count"], planted["family_size"]) == (36, 12, 9)
@@ -55,8 +52,8 @@ def test_a_behaviour_has_the_interval_that_compare_gives_at_its_part_of_the_erro
 
 def test_an_attempt_with_no_log_is_unknown_and_not_free_of_a_behaviour(ledger, tmp_path, caplog):
     for task, number in product("ab", (1, 2)):
-        write_attempt(tmp_path / "jobs/base/job", task, number, [READ, FIX], True)
-        folder = write_attempt(tmp_path / "jobs/new/run", task, number, [SKIP], False)
+        write_attempt(tmp_path / "jobs/base", task, number, [READ, FIX], True)
+        folder = write_attempt(tmp_path / "jobs/new", task, number, [SKIP], False)
         if number == 2:
             (folder / "agent/claude-code.txt").unlink()
     ledger.ingest(tmp_path / "jobs", arm_from="folder")

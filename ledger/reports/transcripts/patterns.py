@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import re2
 
@@ -73,6 +74,6 @@ def needed_words(pattern: str) -> list[list[str]]:
         return [[]]
     certain = "".join(
         token if re.fullmatch("[A-Za-z0-9|]", token) and after not in ("*", "?") else " "
-        for token, after in zip(tokens, [*tokens[1:], ""], strict=True)
+        for token, after in pairwise([*tokens, ""])
     )
     return [sorted(WORD.findall(each), key=len, reverse=True)[:2] for each in certain.split("|")]

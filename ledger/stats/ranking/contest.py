@@ -16,7 +16,6 @@ from ledger.stats.ranking.groups import comparable_groups
 from ledger.stats.reruns import Rerun, picked_reruns
 from ledger.stats.selection import Filters, Selected, selected
 from queries.literals import literal, one_of, table_of
-from queries.metrics import about
 
 USUAL_TRIES = 5
 
@@ -41,9 +40,10 @@ class Contest:
     groups: list[list[str]]
     is_count_fixed: bool
 
-    @property
+    @cached_property
     def higher_is_better(self) -> bool:
-        return about(self.metric).higher_is_better
+        cells = f"metric_cells where metric = {literal(self.metric)}"
+        return all(self.session.values("higher_is_better", cells))
 
     @property
     def arms(self) -> list[str]:
