@@ -95,5 +95,14 @@ def test_duckdbs_own_client_gets_the_same_figures(samples, tmp_path, name):
 
     query = "select * from round_arms order by round_id, arm"
     assert client.sql(query).fetchall() == samples.sql(query).rows()
-    assert {name for (name,) in client.sql("show tables").fetchall()} >= queries.catalog().keys()
+    absent = queries.catalog().keys() - {row[0] for row in client.sql("show tables").fetchall()}
+    public = sorted(view for view in absent if queries.catalog()[view].is_public)
+    if name.endswith(".sql"):
+        note = re.search("-- Left out, .*: (.+)[.]", (tmp_path / name).read_text())
+        assert public == sorted(note[1].split(", "))
+        assert public == ["attempt_notes", "behaviours", "steps", "test_results"]
+    else:
+        query = "select * from steps order by attempt_id, step_no"
+        assert client.sql(query).fetchall() == samples.sql(query).rows() != []
+        assert absent == set()
     assert len(client.sql("from evidence_flags").fetchall()) == len(samples.audit())
