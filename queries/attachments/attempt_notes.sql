@@ -17,13 +17,15 @@ with found as (
 ),
 
 owned as (
-    select results.attempt_id, found.* from found
+    select attempt_id, found.seq, found.part_no, found.author, found.note, source_path
+    from found
     inner join attempt_results as results using (round_id, source_path, task_id)
-    inner join attempt_places as places on results.attempt_id = places.attempt_id
+    inner join attempt_places as places using (attempt_id)
     where
         found.author = results.scorer and found.lane_id in (results.stated_lane_id, places.lane_id)
     union all
-    select places.attempt_id, found.* from found
+    select places.attempt_id, found.seq, found.part_no, found.author, found.note, found.source_path
+    from found
     inner join attempt_places as places using (round_id, task_id)
     where found.author = 'task'
 )

@@ -12,11 +12,17 @@ with found as (
 ),
 
 owned as (
-    select files.attempt_id, found.* from found
+    select
+        files.attempt_id, source_path, found.seq, found.part_no, found.test, found.status,
+        found.message
+    from found
     inner join attempt_files as files using (round_id, source_path)
     where found.lane_id is null
     union all
-    select results.attempt_id, found.* from found
+    select
+        results.attempt_id, source_path, found.seq, found.part_no, found.test, found.status,
+        found.message
+    from found
     inner join attempt_results as results using (round_id, source_path, task_id)
     where found.lane_id = results.stated_lane_id
 ),

@@ -2,11 +2,15 @@
 
 from pathlib import Path
 
+from ledger.operations import correct
+from ledger.store.snapshot import Snapshot
+from tests.agent_logs import init, meta, process
 from tests.conftest import ROOT
 from tests.events import assigned, checked, event, jsonl, judged, record, reported
 from tests.ingest.harbor_jobs import with_agent, write_regrade, write_trial
 from tests.stats.trials import by_task, held, trials
 from tests.studies import arm, late, table, trial
+from tests.views import transcripts as told
 
 REAL_ROUND = ROOT.parent / "shared" / "rounds" / "real-world-v2"
 ODD_NAME = "it's a \\d ${name} é"
@@ -25,6 +29,10 @@ def fill(ledger):
     for number, agent in enumerate(({}, {"skills": ["pdf"]}, {"mcp_servers": [{"name": "map"}]})):
         job = trial(Path(ledger.path).parent / f"job-{number}", "t", [("Bash", "ls")], agent=agent)
         ledger.ingest(job, round_id="unused-tools", arm="aided" if agent else "plain")
+    used = trial(
+        Path(ledger.path).parent / "job-3", "t", [("Skill", "pdf")], agent={"skills": ["a"]}
+    )
+    ledger.ingest(used, round_id="unused-tools", arm="skilled")
     record(ledger, *misconduct(), reported("a", "bad", false_start_count="many"), problems=2)
     for lines in ([tick(1)], [tick(30), tick(5)]):
         ledger.ingest(written(ledger, "r1/event-streams/b.jsonl", lines).parent.parent)
@@ -33,6 +41,9 @@ def fill(ledger):
     ledger.ingest(written(ledger, "a.jsonl", transcript()), round_id="r1", lane_id="a")
     ledger.ingest(written(ledger, "c.jsonl", resumed_thread()), round_id="r1", lane_id="c")
     regraded(ledger, Path(ledger.path).parent)
+    ledger.ingest(eventful(Path(ledger.path).parent / "eventful"), round_id="eventful")
+    search = {"action": "save_search", "subject": "built", "value": "all", "pattern": "^make$"}
+    correct.record(Snapshot(ledger._location), [search], None)
     prices = Path(ledger.path).with_name("prices.csv")
     prices.write_text("model,input,cache_write,cached_input,output\nsmall,2,,0.5,8\n")
     ledger.prices(prices)
@@ -75,6 +86,40 @@ def regraded(ledger, folder):
     ledger.ingest(folder / "jobs")
 
 
+def eventful(job):
+    """A trial for each kind of log. Between them they show every behaviour."""
+    commands = (
+        *("make", "make", "make", "cat ${HOME}/tests /solution/a 'b c' # it's", "rm -f a.log b"),
+        "cat > test_a.py <<'EOF'\nprint(\"\\n\")\nEOF\npython test_a.py",
+        "cd a && sed -i 's/a/b/' tests/a.py\nsh tests/test_b.sh\nuv run pytest",
+        'await tools.exec_command({cmd:"mv a b\\nnpm test"})',
+    )
+    turns = [told.turn("c", "bash", {"command": c}, "é", c == "make") for c in commands]
+    asking = told.use("c1", "Agent", prompt="Dig.", deep={"in": [1, 2.5, None]}, is_new=True)
+    stream = [
+        init("s"),
+        "no tty\n",
+        told.said("user", "😀 cut \ud83d"),
+        told.said("assistant", {"type": "thinking", "thinking": "Hm."}, asking),
+        told.said("assistant", told.text("Digging."), parent_tool_use_id="c1"),
+        told.said("user", told.reply("c1", [told.text("é"), {"type": "image"}]), toolUseResult="x"),
+        '{"type": "assis\n',
+    ]
+    ran = told.called("c", "shell", '{"output":"a"}', command=["ls", "-l"], timeout=1)
+    change = {"type": "file_change", "changes": [{"path": "a.py", "kind": "add"}]}
+    for task, (name, log) in enumerate(
+        {
+            "trajectory.json": told.trajectory(*turns),
+            "claude-code.txt": stream,
+            "codex.txt": [*process("t1", 10, {"command": "ls", "exit_code": 1}, change)],
+            "sessions/rollout-1.jsonl": [meta("t2"), told.spoken("user", "Go."), *ran],
+        }.items()
+    ):
+        files = {f"agent/{name}": log, "verifier/ctrf.json": told.ctrf(adds="failed")}
+        told.trial_with(job, f"t{task}", files)
+    return job
+
+
 def unfair(name, digest, **how):
     yield event("task_defined", "unfair", task_id="t1", payload_digest=digest)
     yield from arm(name, "unfair", tasks=10, **how)
@@ -91,7 +136,7 @@ def misconduct():
     yield reported("b", "fix", final_state="failed")
     yield event("lane_reported", lane_id="silent", has_testimony=False)
     yield reported("a", "off-scale", scores={"proof": 99}, dimension_max=4)
-    yield judged("lane-x", "fix", final_state="failed")
+    yield judged("lane-x", "fix", final_state="failed", notes="Wrong file.")
 
 
 def tick(second):

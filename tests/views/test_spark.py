@@ -138,6 +138,9 @@ def test_constructs_that_differ_on_spark_keep_duckdbs_meaning(sessions):
             regexp_matches('a' || chr(10), 'a$') as ends,
             regexp_matches(chr(13), '.') as has_any,
             regexp_replace('a.b.', '(\w)[.]', '$\1', 'g') as replaced,
+            regexp_matches('a' || chr(10) || 'b', '(?m)^' || 'a$') as ends_a_line,
+            try(decode(unhex('ff'))) as undecoded,
+            try(json_transform('{"a', '"map(varchar, varchar)"')) as unparsed,
             list_extract([1, 2], 3) as beyond,
             json_transform('{"a": [{"b": 1}]}', '{"a": [{"b": "bigint"}]}') as nested,
             'c:\new ${env:HOME}' as verbatim
@@ -195,6 +198,7 @@ def test_a_ledger_without_stream_lines_can_be_asked(ledger):
         ("select missing from stored_facts", "The query failed.*missing"),
         ("select (", "The query failed.*line 1"),
         ("select regexp_replace('aa', 'a', 'b')", "does not port to Spark"),
+        ("select try(cast('a' as integer))", "does not port to Spark"),
         ("select list(kind order by seq) from stored_facts", "does not port to Spark"),
     ],
 )

@@ -93,8 +93,9 @@ def skipping_nulls(node: exp.ArgMax | exp.ArgMin) -> exp.Expr:
 
 def java_pattern(node: exp.Func) -> exp.Expr:
     """In Java a carriage return ends a line too, and `$` matches before a final line break."""
-    for part in node.expression.find_all(exp.Literal):
-        if part.is_string and "(?m)" not in part.name:
+    parts = [part for part in node.expression.find_all(exp.Literal) if part.is_string]
+    if not any("(?m)" in part.name for part in parts):
+        for part in parts:
             part.set("this", END_OF_TEXT.sub(lambda found: found[1] or r"\z", part.name))
     node.set("expression", call("concat", exp.Literal.string("(?d)"), node.expression))
     return node
@@ -109,6 +110,15 @@ def replace_all(node: exp.RegexpReplace) -> exp.Expr:
     return call("regexp_replace", node.this, pattern, exp.Literal.string(in_java))
 
 
+def or_null(node: exp.Try) -> exp.Expr:
+    """Spark has no `try`. Its JSON functions give null for bad input by themselves."""
+    if isinstance(node.this, exp.Decode):
+        return call("try_validate_utf8", exp.cast(node.this.this, "text"))
+    if isinstance(node.this, exp.JSONExtractScalar) or node.this.name == "from_json":
+        return node.this.copy()
+    raise unportable("try() can hold only decode, json_transform or ->>")
+
+
 def unordered_list(node: exp.ArrayAgg) -> exp.Expr:
     """sqlglot would drop the order without a word."""
     if isinstance(node.this, exp.Order):
@@ -119,6 +129,7 @@ def unordered_list(node: exp.ArrayAgg) -> exp.Expr:
 REWRITES: dict[str, Callable[[Any], exp.Expr]] = {
     "literal": fraction_as_double,
     "json_transform": typed_json,
+    "try": or_null,
     "round": lambda node: rounded("round", node.this, node.args.get("decimals")),
     "round_even": lambda node: rounded("bround", *node.expressions),
     "list_extract": lambda node: call("try_element_at", *node.expressions),
