@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ingest.agent_logs import call_details
 from ingest.parsing import as_text
 
 
@@ -54,6 +53,8 @@ ROWS = {"steps": Step, "tests": Tested, "notes": Note}
 
 
 def call(tool: Any, arguments: dict[str, Any], **fields: Any) -> Step:
+    from ingest.agent_logs import call_details  # It loads pydantic, which no engine should need.
+
     details = call_details(arguments)
     return Step(
         "call",

@@ -6,10 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import queries
+from ledger.engine import unpacking
 from ledger.errors import DamagedError
 from ledger.store.snapshot import Commit, Snapshot
 from queries.literals import literal
@@ -93,12 +96,12 @@ class Engine(ABC):
     def _create_after(self, before: list[Future[None]], view: View) -> None:
         for future in before:
             future.result()
-        if view.unpacks:
-            from ledger.engine.unpacking import unpacked
-
-            self._keep(view.name, unpacked(view.unpacks, self.stream(view.select)))
-        else:
+        if view.unpacks is None:
             self._create(view)
+        elif first := next(documents := self.stream(view.select), None):
+            self._keep(view.name, unpacking.unpacked(view.unpacks, chain([first], documents)))
+        else:
+            self._create(replace(view, select=unpacking.no_rows(view.unpacks)))
 
     def _uris(self, shelf: str) -> list[str]:
         return [

@@ -61,6 +61,10 @@ class Session:
     def of_all_rounds(self) -> Session:
         return replace(self, engine=self.engine.of_all_rounds())
 
+    def make(self, *names: str) -> None:
+        """Work these views out now, side by side."""
+        self._prepared(" ".join(names))
+
     def table(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         """The names of the columns, and the rows."""
         return self.engine.table(self._prepared(query))

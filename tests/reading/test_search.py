@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger import NotFoundError, UsageError
-from ledger.reports.transcripts.patterns import needed_words
+from ledger.reports.transcripts.skimming import needed_words
 from tests.agent_logs import init, message
 from tests.events import assigned, checked, event, record
 from tests.reading.study import FIX, SKIP, write_attempt, write_study

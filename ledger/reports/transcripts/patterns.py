@@ -1,10 +1,9 @@
-"""What a search looks for, and how to pass over most stored lines without parsing them."""
+"""What a search looks for."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 
 import re2
 
@@ -15,9 +14,6 @@ AMONG = ("all", "commands", "output", "words", "prompts", "message", "thought", 
 """The last four are the kinds in `steps`."""
 LONGEST = 1000
 ANY_CASE = "(?i)"
-UNFOLLOWED = re.compile(r"[(\[{]|\\[xpPQ0-9]")
-WORD = re.compile(r"(?=\w*[A-Za-z])\w{4,}")
-"""No view adds so long a word to a step, and no JSON writer spells its letters as escapes."""
 
 
 @dataclass(frozen=True)
@@ -57,23 +53,3 @@ class Sought:
         """SQL on a row of `searched_steps`."""
         is_among = f"{literal(self.among)} in ('all', among, kind)"
         return f"{is_among} and regexp_matches(searched, {literal('(?m)' + self.pattern)})"
-
-    def may_match(self, stored: str) -> str | None:
-        """SQL that is true of every stored text that gives a matching step, and of few others."""
-        bare = self.pattern.removeprefix(ANY_CASE)
-        holds = "contains({}, '{}')" if bare == self.pattern else "regexp_matches({}, '(?i){}')"
-        branches = needed_words(bare)
-        each = (" and ".join(holds.format(stored, word) for word in words) for words in branches)
-        return f"({' or '.join(each)})" if all(branches) else None
-
-
-def needed_words(pattern: str) -> list[list[str]]:
-    """For each alternative, words that every match of it holds. None, if that is hard to tell."""
-    tokens = re.findall(r"(?s)\\?.", pattern)
-    if any(map(UNFOLLOWED.fullmatch, tokens)):
-        return [[]]
-    certain = "".join(
-        token if re.fullmatch("[A-Za-z0-9|]", token) and after not in ("*", "?") else " "
-        for token, after in pairwise([*tokens, ""])
-    )
-    return [sorted(WORD.findall(each), key=len, reverse=True)[:2] for each in certain.split("|")]

@@ -7,11 +7,12 @@ from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ledger.engine.session import Row, Session
+from ledger.engine.session import Row
 from ledger.reports import filter_notes
 from ledger.reports.answer import Answer
 from ledger.reports.page import Bullets, Page, Table, plural, share
 from ledger.reports.transcripts.patterns import Sought
+from ledger.reports.transcripts.skimming import skimming
 from ledger.stats.filtering import Filtered
 from queries.literals import one_of
 
@@ -183,12 +184,3 @@ def in_context(text: str, sought: Sought) -> tuple[str, str, str]:
     after = text[end : end + CONTEXT] + "…" * (end + CONTEXT < len(text))
     before, match, after = (re.sub(r"\s+", " ", part) for part in (before, text[start:end], after))
     return before, match, after
-
-
-def skimming(session: Session, sought: Sought) -> Session:
-    """It gives the same counts, but parses only what could match."""
-    if may_match := sought.may_match("try(decode(raw))"):
-        session = session.narrowed("step_lines", f"not is_log or {may_match}", is_kept=True)
-        is_plain = "coalesce(starts_with(try(decode(raw)), '{'), false)"
-        session = session.narrowed("packed_steps", f"not {is_plain} or {may_match}")
-    return session
