@@ -161,7 +161,8 @@ def views_page():
         "## Metrics",
         "Each is a value for one lane on one task. A score dimension is a metric too, and higher is"
         "\nbetter. If it shares a name with one below, it becomes, say, `agent_time_dimension`;"
-        "\n`compare` still finds it by its own name while that metric has no values.",
+        "\n`compare` still finds it by its own name while that metric has no values."
+        "\nSo is each [behaviour](steps.md#behaviours).",
         table(
             ["Metric", "Also", "Better", "Value", "Unit"], list(map(metric_row, METRICS.values()))
         ),

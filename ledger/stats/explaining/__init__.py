@@ -1,1 +1,1 @@
-"""M16: in which behaviours, endings, tests and tasks do two arms differ?"""
+"""M21: in which behaviours, endings, tests and tasks do two arms differ?"""

@@ -1,4 +1,4 @@
-"""Do the attempts that show a behaviour fail more often than others of the same arm and task?"""
+"""M22: do attempts that show a behaviour fail more often than others of their arm and task?"""
 
 from __future__ import annotations
 
