@@ -19,7 +19,7 @@ ATTACHED = ("diff", "check_log", "prompt")
 @dataclass(frozen=True)
 class Attempt:
     row: Row
-    """Of the view `attempts`, with the `outcome`, `final_state` and `exclusion_reason`."""
+    """Of the view `attempts`, with `outcome`, `final_state`, `exclusion_reason`, `is_synthetic`."""
     steps: list[Row]
     tests: list[Row]
     scores: list[Row]
@@ -138,8 +138,12 @@ def attempts(whole: Session, attempt_ids: Sequence[str]) -> list[Attempt]:
         return found
 
     rows = whole.rows(f"""
-        select attempts.*, placed.outcome, placed.final_state, placed.exclusion_reason
-        from attempts inner join attempt_outcomes as placed using (attempt_id) where {wanted}
+        select
+            attempts.*, placed.outcome, placed.final_state, placed.exclusion_reason,
+            current_rounds.is_synthetic
+        from attempts inner join attempt_outcomes as placed using (attempt_id)
+        inner join current_rounds on attempts.round_id = current_rounds.round_id
+        where {wanted}
     """)
     steps = by_attempt("""
         select

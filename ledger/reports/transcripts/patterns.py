@@ -33,7 +33,11 @@ class Sought:
         try:
             matches_nothing = sought.span("") is not None
         except (re2.error, UnicodeError) as error:
-            cause = error.args[0].decode() if isinstance(error, re2.error) else "it is not UTF-8"
+            cause = (
+                error.args[0].decode().partition(": ")[0]
+                if isinstance(error, re2.error)
+                else "it is not UTF-8"
+            )
             raise UsageError(
                 f"The pattern is no regular expression: {cause}. --fixed takes it as plain text."
             ) from error

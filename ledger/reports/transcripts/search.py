@@ -26,6 +26,7 @@ LONGEST_MATCH = 200
 HITS_ON_A_PAGE = 40
 OF_ATTEMPT = ("attempt_id", "round_id", "arm", "task_id", "outcome")
 OF_HIT = ("step_no", "kind", "before", "match", "after")
+SYNTHETIC = "current_rounds where is_synthetic"
 NO_LOGS = "Attempts with no log, which cannot match"
 
 
@@ -68,6 +69,10 @@ class Search(Answer):
                 f"For {plural(shared, 'attempt')}, the match is in a transcript that covers "
                 "several tasks, so it counts for each of them."
             )
+        rounds = {row["round_id"] for row in self.attempts}
+        if made_up := rounds & {*self.chosen.session.values("round_id", SYNTHETIC)}:
+            count = plural(len(made_up), "round")
+            said.append(f"Synthetic, and no evidence about any real agent: {count}.")
         return said
 
     @property

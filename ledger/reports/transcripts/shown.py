@@ -72,9 +72,10 @@ class Shown(Answer):
 
     def opening(self, attempt: Attempt) -> Page:
         tally = f" {attempt.test_tally}." if attempt.tests else ""
+        mark = " It is synthetic." if attempt.row["is_synthetic"] else ""
         return [
             Heading(f"Attempt {attempt.attempt_id}: {wording.place(attempt.row)}"),
-            wording.result(attempt.row) + tally,
+            wording.result(attempt.row) + tally + mark,
         ]
 
     def ended(self, attempt: Attempt, name: str = "it") -> Page:
