@@ -10,9 +10,9 @@ with places as (
     inner join step_sources as files using (round_id, source_path)
     where files.is_log
     union
-    select files.round_id, stored.lane_id, stored.task_id from stored_lines as stored
+    select files.round_id, held.lane_id, held.task_id from stored_lines as held
     inner join step_sources as files using (source_seq)
-    where not files.is_log and stored.kind in ('stream_event', 'tool_call')
+    where not files.is_log and held.kind in ('stream_event', 'tool_call')
 )
 
 select distinct owners.attempt_id from step_owners as owners

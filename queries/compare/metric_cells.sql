@@ -41,7 +41,8 @@ cells as (
     from attempted
     inner join recorded_metrics as recorded using (round_id, lane_id, task_id)
     union all
-    select round_id, lane_id, task_id, 'recorded' as scorer, is_valid, metric, amount, 1 as max_value
+    select
+        round_id, lane_id, task_id, 'recorded' as scorer, is_valid, metric, amount, 1 as max_value
     from extra_metrics
 ),
 

@@ -3,4 +3,4 @@
 -- Large.
 create or replace view step_lines as
 select held.*, files.reader, files.is_log, files.first_own_ordinal from written_lines as held
-inner join step_sources as files using (source_seq);
+inner join step_sources as files on held.source_seq = files.source_seq;
