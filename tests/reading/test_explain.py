@@ -98,7 +98,8 @@ def test_equal_arms_give_no_rows_but_the_same_columns(ledger, study, cli):
 
     assert ledger.explain("base").schema == study.explain("careful").schema
     assert (
-        "No behaviour, ending, test or task differs" in cli("explain", "--baseline", "base").stdout
+        "No single behaviour, ending, test or task differs"
+        in cli("explain", "--baseline", "base").stdout
     )
     with pytest.raises(UsageError, match="one metric at a time"):
         ledger.explain("base", metric="all")

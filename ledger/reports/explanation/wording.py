@@ -43,7 +43,7 @@ def summary(rows: Sequence[Row]) -> str:
     resolved = [row["kind"] for row in rows if row["is_resolved"]]
     listed = ", ".join(plural(resolved.count(kind), kind) for kind in KINDS if kind in resolved)
     if not listed:
-        return "No behaviour, ending, test or task differs by more than chance could explain."
+        return "No single behaviour, ending, test or task differs by more than chance could."
     return f"Beyond chance, the arms differ in {listed}."
 
 

@@ -92,8 +92,10 @@ def flags(visit: Visit) -> Context:
 
 
 def explain(visit: Visit) -> Context:
-    command = visit.command("explain", *visit.baseline_option, is_filtered=True)
     arms = arms_of(filtered(visit.session, visit.filters))
+    if arm := visit.keys.get("arm"):
+        visit = replace(visit, filters={**visit.filters, "arms": [arm]})
+    command = visit.command("explain", *visit.baseline_option, is_filtered=True)
     context = {"command": command, "words": wording, "unfair": OPENING, "arms": arms}
     try:
         found = Explanation(visit.session, Question(visit.baseline, **visit.filters))
