@@ -117,7 +117,8 @@ def test_every_view_has_rows_and_the_same_ones_on_spark(sessions, subtests):
     duckdb, spark = sessions
     spark.engine.make(queries.catalog().values())
 
-    for name in queries.catalog():
+    # That one is empty until a question puts its own rows there.
+    for name in sorted(queries.catalog().keys() - {"extra_metrics"}):
         with subtests.test(name):
             expected, found = (each.rows(f"select * from {name}") for each in sessions)
             assert list(found[0]) == list(expected[0])
