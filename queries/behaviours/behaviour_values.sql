@@ -29,4 +29,4 @@ where
     or known.needs = 'calls' and recorded.has_calls
     or known.needs = 'failures' and recorded.has_failures
     or known.needs = 'tool' and recorded.has_calls
-    and places.round_id in (select arm_tools.round_id from arm_tools);
+    and places.round_id in (select studied_tools.round_id from studied_tools);

@@ -80,8 +80,9 @@ class Attempt:
             )
         elif self.row["call_count"] not in (None, len(self.calls)):
             said.append(
-                f"Reports count {plural(self.row['call_count'], 'call')} for this attempt, and its "
-                f"steps show {len(self.calls):,}."
+                f"Its steps show {plural(len(self.calls), 'call')}, and reports count "
+                f"{self.row['call_count']:,}. A run can stand in several logs, and some leave out "
+                "calls such as updates of a plan."
             )
         if original := self.row["duplicate_of"]:
             said.append(f"This is a copy of attempt {original}. A figure over both counts it once.")

@@ -7,7 +7,7 @@ with wanted as (
     select distinct
         round_id, tool_kind, tool_name,
         regexp_replace('_' || tool_name || '_', '[^a-z0-9]+', '_', 'g') as name_words
-    from arm_tools
+    from studied_tools
 ),
 
 calls as (
