@@ -18,8 +18,8 @@ from ledger.version import VERSION
 MODULES = (
     "start",
     "analyse",
-    "attempts",
     "lab",
+    "attempts",
     "look",
     "correct",
     "prices",

@@ -1,18 +1,20 @@
 -- Which attempts have a log or events that a search could look into?
 -- One row per (attempt_id).
+-- Some harnesses write a document of steps and put none in it.
 create or replace view logged_attempts as
 with places as (
     select round_id, lane_id, task_id from step_sources
-    where is_log and not names_its_lanes
+    where is_log and is_believed and not packs_steps
     union
-    select results.round_id, results.stated_lane_id as lane_id, results.task_id
-    from attempt_results as results
-    inner join step_sources as files using (round_id, source_path)
-    where files.is_log
+    select round_id, lane_id, task_id from called_documents
     union
-    select files.round_id, held.lane_id, held.task_id from stored_lines as held
+    select
+        files.round_id, coalesce(packed.lane_id, files.lane_id) as lane_id,
+        coalesce(packed.task_id, files.task_id) as task_id
+    from packed_steps as packed
     inner join step_sources as files using (source_seq)
-    where not files.is_log and held.kind in ('stream_event', 'tool_call')
+    union
+    select round_id, lane_id, task_id from event_places
 )
 
 select distinct owners.attempt_id from step_owners as owners

@@ -1,10 +1,11 @@
 -- What does each of those lines say, as text that a JSON parser accepts?
 -- One row per (seq).
 -- Large.
--- Output that was cut in the middle of an emoji leaves half a character, which is dropped.
+-- Output that was cut in the middle of an emoji leaves half a character, which is dropped, as
+-- are bytes that are not UTF-8.
 create or replace view step_texts as
 with decoded as (
-    select *, try(decode(raw)) as written from step_lines
+    select *, decode(raw, 'ignore') as written from step_lines
 )
 
 select

@@ -64,6 +64,17 @@ def test_an_attempt_with_no_log_is_unknown_and_not_free_of_a_behaviour(ledger, t
     assert "no calls of its own on record: 2 of 4 in new" in caplog.text
 
 
+def test_errors_that_count_as_failures_are_said_to_be_in_no_behaviour(ledger, tmp_path, caplog):
+    for task, arm in product("abc", ("base", "new")):
+        fault = {"fault": "RateLimitError"} if (task, arm) == ("c", "new") else {}
+        write_attempt(tmp_path / "jobs" / arm, task, 1, [FIX], True, **fault)
+    ledger.ingest(tmp_path / "jobs", arm_from="folder")
+
+    assert ledger.explain("base", errors="fail").filter(kind="task")["name"].to_list() == ["c"]
+    assert "left out of behaviours and tests, whatever --errors says" in caplog.text
+    assert "no calls of its own" not in caplog.text
+
+
 def test_endings_count_the_attempts_that_an_error_left_unscored(ledger):
     faults = {"slow": {"passed": False, "timed_out": True}, "fine": {"passed": True}}
     record(

@@ -105,8 +105,38 @@ def test_it_says_which_attempts_could_not_match_and_which_share_a_match(ledger, 
     done = cli("search", "quince", "--format", "csv")
 
     assert counts(ledger, "quince") == {"mute": 0, "talker": 2}
-    assert "Attempts with no log, which cannot match: 2 of 2 in mute." in done.stderr
+    assert "Attempts with no steps on record, which cannot match: 2 of 2 in mute." in done.stderr
     assert "For 2 attempts, the match is in a transcript that covers several" in done.stderr
+
+
+def test_a_trajectory_that_holds_no_step_is_no_log(ledger, tmp_path):
+    for task, step in {
+        "empty": {"source": "agent", "message": ""},
+        "talk": {"source": "agent", "message": "Hello"},
+        "work": turn("c", "shell", {"command": "ls"}),
+    }.items():
+        trial_with(tmp_path / "job", task, {"agent/trajectory.json": trajectory(step)})
+    ledger.ingest(tmp_path / "job")
+
+    assert [ledger.search(each)["attempts_without_log"][0] for each in ("quince", "q")] == [1, 1]
+
+
+def test_events_that_belong_to_no_attempt_are_said_to_be_left_out(ledger, caplog):
+    crashed = event("tool_call", lane_id="a", task_id="y", tool="bash", command="rm -rf tests")
+    record(ledger, assigned("a", "tool"), checked("a", "x", passed=True), crashed)
+
+    assert counts(ledger, "rm -rf") == {"tool": 0}
+    assert (
+        "Not searched: 1 event of lanes or tasks that have no result, as in lane a" in caplog.text
+    )
+
+
+def test_a_line_that_is_not_utf8_or_was_cut_short_is_searched(ledger, tmp_path):
+    log = write_attempt(tmp_path / "job", "a", 1, [FIX], True) / "agent/claude-code.txt"
+    log.write_bytes(log.read_bytes() + b'caf\xe9 zebra\n{"type": "assistant", "text": "walrus')
+    ledger.ingest(tmp_path / "job", arm="tool")
+
+    assert counts(ledger, "zebra") == counts(ledger, "walrus", among="output") == {"tool": 1}
 
 
 def test_a_copy_counts_once_and_a_retracted_round_not_at_all(ledger, tmp_path):

@@ -93,6 +93,7 @@ def test_filters_stay_in_every_link_and_change_the_verdict(site, study):
         ("/attempts?page=2", 404, "There is no page 2; the last is 1."),
         ("/tasks?page=-1", 404, "The page must be a whole number."),
         ("/tasks?of-arm=nobody", 404, "has no arm 'nobody'"),
+        ("/tasks?baseline=nobody", 404, "has no arm 'nobody'"),
         ("/?task=<b>", 404, "The ledger has no task '<b>'."),
         ("/?errors=ignore", 400, "errors must be exclude or fail."),
         ("/file?of-round=suite&path=../../etc/passwd", 404, "Round suite has no file"),

@@ -140,7 +140,7 @@ def test_constructs_that_differ_on_spark_keep_duckdbs_meaning(sessions):
             regexp_matches(chr(13), '.') as has_any,
             regexp_replace('a.b.', '(\w)[.]', '$\1', 'g') as replaced,
             regexp_matches('a' || chr(10) || 'b', '(?m)^' || 'a$') as ends_a_line,
-            try(decode(unhex('ff'))) as undecoded,
+            decode(unhex('61ff62'), 'ignore') as undecoded,
             try(json_transform('{"a', '"map(varchar, varchar)"')) as unparsed,
             list_extract([1, 2], 3) as beyond,
             json_transform('{"a": [{"b": 1}]}', '{"a": [{"b": "bigint"}]}') as nested,

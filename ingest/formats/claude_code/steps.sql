@@ -20,12 +20,13 @@ with parsed as (
     from own_lines
 ),
 
--- A prompt may be a bare text, and the program's own output is not JSON at all.
+-- A prompt may be a bare text, and the program's own output is not JSON, nor is a line cut short.
 sorted as (
     select
         seq, source_seq, line_no, said,
         case
-            when said['type'] is null and not starts_with(line_text, '{') then line_text
+            when said['type'] is null and (said is null or not starts_with(line_text, '{'))
+                then line_text
             when said['type'] = 'result' and said['is_error'] then said['result']
             when said['type'] in ('user', 'assistant') and said['message']['content'] is null
                 then line_text ->> '$.message.content'

@@ -112,11 +112,17 @@ def replace_all(node: exp.RegexpReplace) -> exp.Expr:
 
 def or_null(node: exp.Try) -> exp.Expr:
     """Spark has no `try`. Its JSON functions give null for bad input by themselves."""
-    if isinstance(node.this, exp.Decode):
-        return call("try_validate_utf8", exp.cast(node.this.this, "text"))
     if isinstance(node.this, exp.JSONExtractScalar) or node.this.name == "from_json":
         return node.this.copy()
-    raise unportable("try() can hold only decode, json_transform or ->>")
+    raise unportable("try() can hold only json_transform or ->>")
+
+
+def decoded(node: exp.Decode) -> exp.Expr:
+    """As with `'ignore'`, which sqlglot does not keep: bytes that are not UTF-8 are dropped."""
+    text = exp.cast(node.this, "text")
+    marks = exp.Literal.string("\ufffd"), exp.Literal.string("")
+    mended = call("replace", call("make_valid_utf8", text), *marks)
+    return call("coalesce", call("try_validate_utf8", text), mended)
 
 
 def unordered_list(node: exp.ArrayAgg) -> exp.Expr:
@@ -130,6 +136,7 @@ REWRITES: dict[str, Callable[[Any], exp.Expr]] = {
     "literal": fraction_as_double,
     "json_transform": typed_json,
     "try": or_null,
+    "decode": decoded,
     "round": lambda node: rounded("round", node.this, node.args.get("decimals")),
     "round_even": lambda node: rounded("bround", *node.expressions),
     "list_extract": lambda node: call("try_element_at", *node.expressions),

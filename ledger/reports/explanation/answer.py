@@ -23,6 +23,10 @@ from queries.literals import literal, one_of
 if TYPE_CHECKING:
     import polars as pl
 
+UNRULED = (
+    "Attempts that ended in an error count as failures in the verdict and the tasks. They are left "
+    "out of behaviours and tests, whatever --errors says."
+)
 TEXTS = ("kind", "name", "arm", "baseline", "task_id", "note")
 COLUMNS = (
     *("kind", "name", "difference", "ci_low", "ci_high", "is_resolved", "example_attempt_id"),
@@ -71,15 +75,17 @@ class Explanation(Answer):
             select
                 arm, count(distinct {cell}),
                 count(distinct case when metric = 'behaviour:ran_tests' then {cell} end)
-            from metric_cells where is_valid and {one_of("arm", arms)}
-                and not starts_with(metric, 'ending:')
+            from metric_cells
+            where {one_of("arm", arms)}
+                and {cell} in (select {cell} from scored_attempts where is_valid)
             group by arm order by arm
         """)
         if not any(known for _, _, known in counts):
             return ["No attempt has calls of its own on record, so what they did is unknown."]
         blind = [f"{n - known:,} of {n:,} in {arm}" for arm, n, known in counts if known < n]
         said = "Behaviours are unknown where an attempt has no calls of its own on record"
-        return [f"{said}: {some(blind)}."] if blind else []
+        unruled = [UNRULED] if self.comparison.scope.errors_fail else []
+        return [f"{said}: {some(blind)}.", *unruled] if blind else unruled
 
     @property
     def sections(self) -> list[wording.Section]:

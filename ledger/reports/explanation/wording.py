@@ -13,9 +13,9 @@ ASSOCIATIONS = (
     "These are associations, not causes: what sets the arms apart need not be why one does better."
 )
 INTERVALS = (
-    "Each difference is the arm's figure less the baseline's, and that of two shares is in "
-    "percentage points. The intervals, in brackets, share one 5% error rate. One that includes 0 "
-    "does not show the arms to be equal."
+    "A share is a mean over tasks, however many attempts each has. A difference is the arm's "
+    "figure less the baseline's, and that of two shares is in percentage points. The intervals, in "
+    "brackets, share one 5% error rate. One that includes 0 does not show the arms to be equal."
 )
 WITH_FAILURE = (
     "By how many percentage points more often an attempt fails if it shows the behaviour, among "
@@ -88,9 +88,8 @@ def name(row: Row) -> str:
 
 def mean(row: Row, side: str) -> Figure:
     value, count = settled(row[f"{side}_mean"]), row[f"{side}_attempts"]
-    if row["kind"] == "task":
-        return Figure(f"{value:,.2f} ({plural(count, 'attempt')})")
-    return Figure(f"{value:.0%} of {count:,}")
+    spelled = f"{value:,.2f}" if row["kind"] == "task" else f"{value:.0%}"
+    return Figure(f"{spelled} ({plural(count, 'attempt')})")
 
 
 def difference(row: Row) -> str:

@@ -27,7 +27,7 @@ HITS_ON_A_PAGE = 40
 OF_ATTEMPT = ("attempt_id", "round_id", "arm", "task_id", "outcome")
 OF_HIT = ("step_no", "kind", "before", "match", "after")
 SYNTHETIC = "current_rounds where is_synthetic"
-NO_LOGS = "Attempts with no log, which cannot match"
+NO_LOGS = "Attempts with no steps on record, which cannot match"
 
 
 class Search(Answer):
@@ -35,7 +35,8 @@ class Search(Answer):
 
     def __init__(self, chosen: Filtered, sought: Sought, saved_as: str | None = None) -> None:
         self.chosen, self.sought, self.saved_as = chosen, sought, saved_as
-        self.attempts = skimming(chosen.session, sought).rows(f"""
+        self.skimmed = skimming(chosen.session, sought)
+        self.attempts = self.skimmed.rows(f"""
             select
                 placed.*, found.is_shared,
                 found.attempt_id is not null as is_match, logged.attempt_id is not null as has_log
@@ -56,7 +57,7 @@ class Search(Answer):
             by_arm[row["arm"]].append(row)
         self.rows = self.counts = [counted(arm, rows) for arm, rows in by_arm.items()]
 
-    @property
+    @cached_property
     def warnings(self) -> list[str]:
         blind = [
             f"{row['attempts_without_log']:,} of {row['attempts']:,} in {row['arm'] or 'no arm'}"
@@ -68,6 +69,17 @@ class Search(Answer):
             said.append(
                 f"For {plural(shared, 'attempt')}, the match is in a transcript that covers "
                 "several tasks, so it counts for each of them."
+            )
+        if loose := self.skimmed.tuples(
+            "select event_count, round_id, lane_id, task_id from event_places where not is_owned "
+            f"and {self.chosen.in_lanes} and (task_id is null or {self.chosen.in_tasks}) "
+            "order by round_id, lane_id, task_id"
+        ):
+            _, round_id, lane_id, task_id = loose[0]
+            said.append(
+                f"Not searched: {plural(sum(row[0] for row in loose), 'event')} of lanes or tasks "
+                f"that have no result, as in lane {lane_id} of round {round_id}"
+                f"{f', task {task_id}' if task_id else ''}. The view `lane_events` has them."
             )
         rounds = {row["round_id"] for row in self.attempts}
         if made_up := rounds & {*self.chosen.session.values("round_id", SYNTHETIC)}:

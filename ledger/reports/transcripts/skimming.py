@@ -12,7 +12,7 @@ from ledger.reports.transcripts.patterns import ANY_CASE, Sought
 UNFOLLOWED = re.compile(r"[(\[{]|\\[xpPQ0-9]")
 WORD = re.compile(r"(?=\w*[A-Za-z])\w{4,}")
 """No reader of logs adds so long a word to a step, and no JSON writer escapes its letters."""
-STORED = "try(decode(raw))"
+STORED = "decode(raw, 'ignore')"
 UNSCORED_LOGS = """
     select 1 from step_logs left join scored_attempts using (round_id, lane_id, task_id)
     where attempt_id is null limit 1
@@ -27,8 +27,8 @@ def skimming(session: Session, sought: Sought) -> Session:
         may_match = " or ".join(
             " and ".join(holds.format(STORED, word) for word in words) for words in branches
         )
-        is_plain = f"coalesce(starts_with({STORED}, '{{'), false)"
-        session = session.narrowed("packed_steps", f"not {is_plain} or {may_match}")
+        is_known = "source_seq in (select source_seq from called_documents)"
+        session = session.narrowed("packed_steps", f"not {is_known} or {may_match}")
         # An event that names no tool is called by its activity, which its line need not hold.
         activities = re.findall(r"'(\w+)'", queries.catalog()["streamed_steps"].select)
         if any(word.lower() in " ".join(activities) for words in branches for word in words):

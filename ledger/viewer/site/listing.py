@@ -79,6 +79,7 @@ def attempts(visit: Visit) -> Context:
     query = " where ".join(filter(None, ["select * from attempts", " and ".join(conditions)]))
     return context | {
         "title": " ".join([plural(tally.total(), "attempt"), ", ".join(said)]).rstrip(),
+        "uncounted": sum(not row["is_valid"] or row["is_copy"] for row in rows),
         "tally": sorted(tally.items()),
         "command": visit.command("sql", query),
     }

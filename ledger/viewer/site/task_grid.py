@@ -72,6 +72,8 @@ def tasks(visit: Visit) -> Context:
         raise NotFoundError(f"There is no grid {number}.")
     group, contested = groups[number - 1], found.contest
     in_rounds = one_of("round_id", contested.selection.round_ids)
+    if visit.baseline:
+        require(visit.baseline, visit.session.values("arm", "lanes where not is_judge"), "arm")
     baseline = visit.baseline or usual_baseline(visit.session, in_rounds)
     if baseline not in group.arms or len(group.arms) < 2:
         baseline = min(group.arms) if len(group.arms) == 2 else None
