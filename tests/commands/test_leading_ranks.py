@@ -26,7 +26,7 @@ def test_the_page_ranks_under_its_filters_and_keeps_names_as_text(ledger):
     page = ledger.report_html(without_tasks="t[5-8]")
 
     assert "z leads with 95.0% (4 shared tasks" in page
-    assert page.count("<svg") == 2
+    assert page.count("<figure") == 2
     assert ("No verdict" in page, "<i>" in page, "&lt;i&gt;x" in page) == (False, False, True)
 
 

@@ -159,7 +159,8 @@ def test_the_page_counts_each_arms_errors_and_says_what_became_of_them(run, whic
     usual = run("report", *which, "--format", form).stdout
     strict = run("report", *which, "--format", form, "--errors", "fail").stdout
 
-    assert f"{opening} are left out; --errors fail scores them 0." in usual
+    hint = "; --errors fail scores them 0" if form == "table" else ""
+    assert f"{opening} are left out{hint}." in usual
     assert f"{opening} count as failures." in strict
     assert "Filters:" not in usual
 
@@ -218,7 +219,7 @@ def test_the_html_page_keeps_the_baseline_and_gives_the_command_that_makes_it(ru
     command = page.text.partition("To make this page again: ")[2].partition(" . It leaves")[0]
     assert "Round r1 Filters: --arm tool --task 'f*' --errors fail" in page.text
     assert "check control 2 2 0 0.00 / 1 0/2 (0%) check tool 2 2 0 0.50 / 1 1/2 (50%)" in page.text
-    assert "arm lane fix control control-1 ✗ control-2 ✗ error tool tool-1 ✓" in page.text
+    assert "fix control control-1 0.00 ✗ control-2 0.00 ✗ error tool tool-1 1.00 ✓" in page.text
     assert "other-1" not in page.text
     assert "Nothing is excluded" in page.text
     assert Page(run(*shlex.split(command)[1:]).stdout).text == page.text
@@ -347,7 +348,7 @@ def test_a_round_of_copies_is_still_known_as_one_and_is_drawn_when_chosen_alone(
     assert "duplicate_attempt" in cli("report", "--round", "second").stdout
     assert "duplicate_attempt" in cli("report", "second", "--task", "fix").stdout
     assert "A copy is an attempt that first stood" in page.text
-    assert page.tags.count("svg") == 1
+    assert page.tags.count("figure") == 1
 
 
 @pytest.mark.parametrize("which", [["r1", "--model", "large"], ["--tag", "late"], ["--task", "f*"]])
