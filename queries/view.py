@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+WRITTEN = re.compile(r"((?:--.*\n)+)create or replace view (\w+) as\n((?s:.*));\n")
+
 
 @dataclass(frozen=True)
 class View:
@@ -18,11 +20,11 @@ class View:
 
     @classmethod
     def parse(cls, path: Path, subject: str) -> View:
-        opening = f"create or replace view {path.stem} as"
-        parts = re.fullmatch(rf"((?:--.*\n)+){opening}\n((?s:.*));\n", path.read_text("utf-8"))
-        if parts is None:
+        parts = WRITTEN.fullmatch(path.read_text("utf-8"))
+        if parts is None or parts[2] != path.stem:
+            opening = f"create or replace view {path.stem} as"
             raise ValueError(f"{path} must hold a header comment and one `{opening}`")
-        return cls(path.stem, subject, re.sub("(?m)^-- ?", "", parts[1]), parts[2])
+        return cls(path.stem, subject, re.sub("(?m)^-- ?", "", parts[1]), parts[3])
 
     @property
     def is_public(self) -> bool:

@@ -34,7 +34,9 @@ def skimming(session: Session, sought: Sought) -> Session:
         if any(word.lower() in " ".join(activities) for words in branches for word in words):
             may_match += " or kind in ('stream_event', 'tool_call')"
         session = session.narrowed("written_lines", may_match, is_kept=True)
-        session.make("written_lines", "step_logs", "scored_attempts")
+        session.make(
+            "written_lines", "step_logs", "scored_attempts", "ruled_outcomes", "event_types"
+        )
     if session.tuples(UNSCORED_LOGS):
         return session
     # Telling runs with no result apart takes every line of every log, and there are none.
