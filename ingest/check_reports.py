@@ -19,7 +19,7 @@ CTRF_STATUSES: dict[str, Literal["passed", "failed", "skipped"]] = {
 def ctrf(content: bytes) -> Iterator[Tested]:
     for test in objects_at(object_at(object_or_empty(content), "results"), "tests"):
         if name := as_text(test.get("name")):
-            status = CTRF_STATUSES.get(str(test.get("status")).lower(), "skipped")
+            status = CTRF_STATUSES.get(str(test.get("status")).strip().lower(), "skipped")
             why = joined(as_text(test.get("message")), as_text(test.get("trace")))
             yield Tested(name, status, why if status == "failed" else None)
 

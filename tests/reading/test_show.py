@@ -80,6 +80,16 @@ def test_one_that_stops_early_parts_where_it_stops(ledger, tmp_path):
     assert "These are attempts at different tasks." in str(both)
 
 
+def test_a_test_report_that_cannot_be_read_is_named(ledger, tmp_path):
+    report = write_attempt(tmp_path / "job", "a", 1, [READ], False) / "verifier/ctrf.json"
+    report.write_text(report.read_text()[:40])
+    ledger.ingest(tmp_path / "job")
+
+    said = str(ledger.show(ledger.sql("select attempt_id from attempts").item()))
+
+    assert "verifier/ctrf.json gives no tests" in " ".join(said.split())
+
+
 def test_a_lane_of_several_tasks_marks_its_shared_steps_and_gives_each_scorers_word(ledger):
     record(
         ledger,

@@ -15,6 +15,7 @@ from ledger import DamagedError, Ledger, LedgerError, NotFoundError, UsageError
 from ledger.store import compaction
 from ledger.store.snapshot import data_names
 from tests.conftest import ROOT
+from tests.reading.serving import client
 from tests.store import s3
 from tests.store.damage import SAMPLES, scored_round
 from tests.store.relay import relay_to
@@ -80,6 +81,17 @@ def test_the_commands_work_on_a_bucket(bucket, cli, tmp_path):
     assert run("copy", "home")["head"] == head
     assert run("rebuild", "--out", f"{bucket.path}-rebuilt")["head"] == head
     assert not (tmp_path / "s3:").exists()
+
+
+def test_the_site_reads_a_bucket_and_follows_its_commits(bucket):
+    bucket.ingest(SAMPLES / "sample-01")
+    site = client(bucket)
+    attempt_id = bucket.sql("select min(attempt_id) from attempts").item()
+    assert 'class="step is-call' in site.get(f"/attempts/{attempt_id}").text
+
+    bucket.ingest(SAMPLES / "sample-03")
+
+    assert "sample-03" in site.get("/rounds").text
 
 
 def test_the_notebooks_find_the_bucket(bucket, filled, monkeypatch):

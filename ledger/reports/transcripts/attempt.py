@@ -84,6 +84,9 @@ class Attempt:
                 f"{self.row['call_count']:,}. A run can stand in several logs, and some leave out "
                 "calls such as updates of a plan."
             )
+        reports = [file["source_path"] for file in self.files if file["part"] == "test_report"]
+        if reports and not self.tests:
+            said.append(f"{reports[0]} gives no tests: it is broken, or not CTRF or JUnit XML.")
         if original := self.row["duplicate_of"]:
             said.append(f"This is a copy of attempt {original}. A figure over both counts it once.")
         return said
