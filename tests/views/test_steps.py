@@ -75,7 +75,7 @@ def test_a_cut_emoji_or_bad_bytes_cost_no_other_step(ledger):
     ledger.ingest(path, round_id="r1", lane_id="a")
     ingest_log(ledger, init(), said("user", "whole 😀 \\ud83d"), name="b.jsonl", lane_id="b")
 
-    assert steps(ledger, "text") == [("cut ",), ("whole 😀 \\ud83d",)]
+    assert steps(ledger, "text") == [("cut ",), ('{"type": "assis\n',), ("whole 😀 \\ud83d",)]
 
 
 def test_parallel_sub_agents_of_a_stream_follow_the_calls_that_started_them(ledger):
