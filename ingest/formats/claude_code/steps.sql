@@ -25,7 +25,7 @@ sorted as (
     select
         seq, source_seq, line_no, said,
         case
-            when said['type'] is null and (said is null or not starts_with(line_text, '{'))
+            when said['type'] is null and not regexp_matches(line_text, '^[{].*[}]\s*$')
                 then line_text
             when said['type'] = 'result' and said['is_error'] then said['result']
             when said['type'] in ('user', 'assistant') and said['message']['content'] is null

@@ -24,7 +24,7 @@ sorted as (
             'command_execution', 'file_change', 'mcp_tool_call', 'web_search', 'collab_tool_call'
         ) as is_call,
         case
-            when said['type'] is null and (said is null or not starts_with(line_text, '{'))
+            when said['type'] is null and not regexp_matches(line_text, '^[{].*[}]\s*$')
                 then line_text
             when said['type'] = 'error' then said['message']
             when said['type'] = 'turn.failed' then said['error']['message']
