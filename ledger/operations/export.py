@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import TextIO
+from typing import Any, TextIO
 
 import duckdb
 
@@ -58,17 +58,25 @@ def round_files(session: Session, public: bool) -> dict[str, bytes]:
         for item in replay.entries(session)
         if item.seq in current and not traits_of(item.entry.reader).is_correction
     ]
-    secret = set(session.values("source_path", HOLDING_A_KEY)) if public else set()
+    keys = files_with_keys(session) if public else set()
     found: dict[str, bytes] = {}
     entries: dict[str, Entry] = {}
     for entry, content in replay.contents(session, wanted):
-        is_secret = entry.path in secret or OPERATOR_ONLY in PurePosixPath(entry.path).parts
-        if not (public and is_secret):
+        if not (public and is_for_operators(entry.round_id, entry.path, keys)):
             found[entry.path] = found.get(entry.path, b"") + content
             entries[entry.path] = entry
     if labelled := [labelled_as(each, found) for each in entries.values() if needs_labels(each)]:
         found[LABELS_FILE] = labels_file(session.engine.round_id or "", labelled)
     return found
+
+
+def files_with_keys(session: Session) -> set[tuple[Any, ...]]:
+    """Each by its round and path."""
+    return set(session.tuples(f"select round_id, source_path from {HOLDING_A_KEY}"))
+
+
+def is_for_operators(round_id: str | None, path: str, keys: set[tuple[Any, ...]]) -> bool:
+    return (round_id, path) in keys or OPERATOR_ONLY in PurePosixPath(path).parts
 
 
 def needs_labels(entry: Entry) -> bool:
@@ -128,8 +136,7 @@ def export_views(snapshot: Snapshot, out: Path, as_of: int | str | None) -> None
         try:
             cursor.execute(f"attach {literal(str(draft))} as copied")
             unpacked = [view.name for view in views if view.unpacks]
-            for name in unpacked:
-                Session(engine).table(f"select count(*) from {name}")
+            Session(engine).make(*unpacked)
             for name in (*(f"stored_{shelf}" for shelf in SHELVES), *unpacked):
                 cursor.execute(f"create table copied.{name} as from {name}")
             statements = (view.statement for view in views if not view.unpacks)

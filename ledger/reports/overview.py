@@ -9,7 +9,13 @@ from ledger.engine.session import Row, Session
 from ledger.reports import errored, fairness, filter_notes
 from ledger.reports.answer import Query
 from ledger.reports.page import Page, Table, plural
-from ledger.reports.provenance import citation, corrections, corrections_in_force, provenance
+from ledger.reports.provenance import (
+    citation,
+    corrections,
+    corrections_in_force,
+    provenance,
+    synthetic_note,
+)
 from ledger.reports.ranking.lead import lead, leading_ranks
 from ledger.reports.round_document import round_document
 from ledger.reports.round_page import mean_score, opening, round_page, success
@@ -102,9 +108,7 @@ def overview_page(
             "judge, then self. Events are the median over lanes."
         )
     if synthetic := {row["round_id"] for row in rows if row["is_synthetic"]}:
-        page.append(
-            f"Synthetic, and no evidence about any real agent: {plural(len(synthetic), 'round')}."
-        )
+        page.append(synthetic_note(len(synthetic)))
     page += corrections(corrections_in_force(session, chosen.in_rounds))
     return [*page, citation(provenance(session, None))]
 

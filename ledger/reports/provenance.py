@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ledger.engine.session import Row, Session
-from ledger.reports.page import Bullets, Heading, Page
+from ledger.reports.page import Bullets, Heading, Page, plural
 from ledger.version import VERSION
 
 
@@ -31,6 +31,10 @@ def corrections_in_force(session: Session, in_rounds: str = "true") -> list[Row]
 
 def citation(origin: Row) -> str:
     return f"Roundledger {origin['version']}, commit {origin['commit']}, head {origin['head']}"
+
+
+def synthetic_note(round_count: int) -> str:
+    return f"Synthetic, and no evidence about any real agent: {plural(round_count, 'round')}."
 
 
 def corrections(rows: list[Row]) -> Page:

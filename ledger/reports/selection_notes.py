@@ -7,7 +7,13 @@ from collections.abc import Iterator, Sequence
 from ledger.engine.session import Session
 from ledger.reports import errored
 from ledger.reports.page import Bullets, Heading, Page, plural, some
-from ledger.reports.provenance import citation, corrections, corrections_in_force, provenance
+from ledger.reports.provenance import (
+    citation,
+    corrections,
+    corrections_in_force,
+    provenance,
+    synthetic_note,
+)
 from ledger.stats.selection import Selected
 from queries.literals import one_of
 from queries.metrics import about
@@ -47,7 +53,7 @@ def about_rounds(
     if selection.sets_builds_apart:
         yield "Real builds are left out; --real-builds only compares them, or include pools them."
     if synthetic := session.values("round_id", f"current_rounds where is_synthetic and {used}"):
-        yield f"Synthetic, and no evidence about any real agent: {plural(len(synthetic), 'round')}."
+        yield synthetic_note(len(synthetic))
 
 
 def inexact_usage(

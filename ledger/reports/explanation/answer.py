@@ -14,6 +14,7 @@ from ledger.reports.explanation import wording
 from ledger.reports.page import Heading, Page, Table, some
 from ledger.reports.selection_notes import signed_off, warned
 from ledger.stats.comparison import compare
+from ledger.stats.contrast import CELL
 from ledger.stats.explaining import failures
 from ledger.stats.explaining.differences import Trait, differences, with_traits
 from ledger.stats.explaining.examples import Examples
@@ -69,15 +70,14 @@ class Explanation(Answer):
     @cached_property
     def gaps(self) -> list[str]:
         """What the record is too thin to say."""
-        cell = "concat_ws(chr(10), round_id, lane_id, task_id)"
         arms = [self.baseline, *(contrast.arm for contrast in self.comparison.contrasts)]
         counts = self.session.tuples(f"""
             select
-                arm, count(distinct {cell}),
-                count(distinct case when metric = 'behaviour:ran_tests' then {cell} end)
+                arm, count(distinct {CELL}),
+                count(distinct case when metric = 'behaviour:ran_tests' then {CELL} end)
             from metric_cells
             where {one_of("arm", arms)}
-                and {cell} in (select {cell} from scored_attempts where is_valid)
+                and {CELL} in (select {CELL} from scored_attempts where is_valid)
             group by arm order by arm
         """)
         if not any(known for _, _, known in counts):

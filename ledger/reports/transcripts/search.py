@@ -11,6 +11,7 @@ from ledger.engine.session import Row
 from ledger.reports import filter_notes
 from ledger.reports.answer import Answer
 from ledger.reports.page import Bullets, Page, Table, plural, share
+from ledger.reports.provenance import synthetic_note
 from ledger.reports.transcripts.patterns import Sought
 from ledger.reports.transcripts.skimming import skimming
 from ledger.stats.filtering import Filtered
@@ -55,7 +56,12 @@ class Search(Answer):
         by_arm = defaultdict(list)
         for row in self.attempts:
             by_arm[row["arm"]].append(row)
-        self.rows = self.counts = [counted(arm, rows) for arm, rows in by_arm.items()]
+        self.counts = [counted(arm, rows) for arm, rows in by_arm.items()]
+        self.outcomes = [name for name in OUTCOMES if any(row[name] for row in self.counts)]
+
+    @cached_property
+    def rows(self) -> list[Row]:  # type: ignore[override]
+        return self.counts
 
     @cached_property
     def warnings(self) -> list[str]:
@@ -83,8 +89,7 @@ class Search(Answer):
             )
         rounds = {row["round_id"] for row in self.attempts}
         if made_up := rounds & {*self.chosen.session.values("round_id", SYNTHETIC)}:
-            count = plural(len(made_up), "round")
-            said.append(f"Synthetic, and no evidence about any real agent: {count}.")
+            said.append(synthetic_note(len(made_up)))
         return said
 
     @property
@@ -97,7 +102,7 @@ class Search(Answer):
         )
 
     def page(self) -> Page:
-        outcomes = [name for name in OUTCOMES if any(row[name] for row in self.counts)]
+        outcomes = self.outcomes
         cells = [
             [row["arm"], *(share(row[f"matching_{n}"], row[n]) for n in ("attempts", *outcomes))]
             for row in self.counts
@@ -134,10 +139,6 @@ class Search(Answer):
 
 class Hits(Search):
     """A row for each matching step."""
-
-    def __init__(self, chosen: Filtered, sought: Sought, saved_as: str | None = None) -> None:
-        super().__init__(chosen, sought, saved_as)
-        del self.rows
 
     @cached_property
     def rows(self) -> list[Row]:  # type: ignore[override]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from ledger.engine.session import Row
 from ledger.reports.answer import Answer
@@ -25,9 +26,12 @@ class Shown(Answer):
     def __init__(self, attempts: Sequence[Attempt], is_full: bool) -> None:
         self.attempts, self.is_full = attempts, is_full
         self.parting = Parting(*attempts) if len(attempts) > 1 else None
-        self.rows = [
+
+    @cached_property
+    def rows(self) -> list[Row]:  # type: ignore[override]
+        return [
             {"attempt_id": each.attempt_id, **step}
-            for each in attempts
+            for each in self.attempts
             for step in each.document()["steps"]
         ]
 

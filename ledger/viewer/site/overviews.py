@@ -10,7 +10,6 @@ from ledger.errors import NotFoundError, UsageError
 from ledger.reports.explanation import wording
 from ledger.reports.explanation.answer import Explanation
 from ledger.reports.fairness import OPENING
-from ledger.stats.fairness import aware_of_copies
 from ledger.stats.filtering import Filtered, filtered
 from ledger.stats.question import Question
 from ledger.stats.selection import Filters
@@ -85,7 +84,7 @@ def rounds(visit: Visit) -> Context:
 
 
 def flags(visit: Visit) -> Context:
-    kinds = visit.once("flags", lambda: evidence.flags(aware_of_copies(visit.session)))
+    kinds = visit.once("flags", lambda: evidence.flags(visit.session))
     wanted = visit.keys.get("flag")
     rows = [row for kind in kinds if wanted in (None, kind["flag"]) for row in kind["findings"]]
     return {**visit.paged("flags", rows), "kinds": kinds, "command": visit.command("audit")}

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 
-from ingest.formats.protocol.folders import OPERATOR_ONLY
 from ledger.errors import NotFoundError, UsageError
-from ledger.operations.export import HOLDING_A_KEY
+from ledger.operations.export import files_with_keys, is_for_operators
 from ledger.reports.transcripts.attempt import Attempt, attempts, identified
 from ledger.reports.transcripts.patterns import AMONG, Sought
-from ledger.reports.transcripts.search import OUTCOMES, Search, in_turn
+from ledger.reports.transcripts.search import Search, in_turn
 from ledger.reports.transcripts.shown import Shown
 from ledger.stats.filtering import filtered
 from ledger.viewer.site.listing import of_task
@@ -67,9 +65,8 @@ def may_show(visit: Visit, round_id: str, path: str) -> bool:
     """A site that is sent to others holds no file that is only for operators."""
     if visit.is_live:
         return True
-    query = f"select round_id, source_path from {HOLDING_A_KEY}"
-    keys = visit.once("keys", lambda: {*visit.session.tuples(query)})
-    return (round_id, path) not in keys and OPERATOR_ONLY not in PurePosixPath(path).parts
+    keys = visit.once("keys", lambda: files_with_keys(visit.session))
+    return not is_for_operators(round_id, path, keys)
 
 
 def search(visit: Visit) -> Context:
@@ -93,13 +90,8 @@ def search(visit: Visit) -> Context:
         hits: dict[str, list[Context]] = {row["attempt_id"]: [] for row in context["rows"]}
         for hit in found.hits(context["rows"]) if hits else ():
             hits[hit["attempt_id"]].append(hit)
-    outcomes = [name for name in OUTCOMES if any(row[name] for row in found.counts)]
-    return context | {
-        "found": found,
-        "hits": hits,
-        "outcomes": outcomes,
-        "most": HITS_OF_AN_ATTEMPT,
-    }
+        context["warnings"] = found.warnings
+    return context | {"found": found, "hits": hits, "most": HITS_OF_AN_ATTEMPT}
 
 
 def file(visit: Visit) -> Context:
