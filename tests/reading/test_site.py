@@ -66,6 +66,7 @@ def test_each_page_gives_a_command_that_runs(site, study, skipper, fixer, cli, a
         ("test=test_total&of-arm=careful", 0),
         ("ending=finished&outcome=failed", 18),
         ("task=t0[01]&of-arm=plain", 6),
+        ("arm=plain&of-arm=careful", 36),
         ("of-arm=it's", 0),
     ],
 )

@@ -8,6 +8,7 @@ from ledger.engine.session import Row
 from ledger.reports.page import plural
 from ledger.stats.filtering import filtered
 from ledger.viewer.site.visit import Context, Visit
+from ledger.viewer.verdict import baseline_of
 from queries.literals import literal, one_of
 
 COLUMNS = {"round": "round_id", "arm": "arm", "lane": "lane_id", "task": "task_id"}
@@ -24,7 +25,8 @@ def roster(visit: Visit) -> list[Row]:
     """Every attempt that passes the filters, with the baseline's."""
 
     def read() -> list[Row]:
-        chosen = filtered(visit.session, visit.filters)
+        kept = baseline_of(visit.session, visit.baseline, visit.filters)
+        chosen = filtered(visit.session, visit.filters, kept)
         return chosen.session.rows(f"""
             select
                 placed.*, task_keys.task_key,
