@@ -19,6 +19,7 @@ from ingest.fields import (
     Maximum,
     Name,
     Number,
+    Scorer,
     State,
     Time,
 )
@@ -34,6 +35,8 @@ class RoundOpened(Event):
     """`independent` if each task of a lane is a separate run that shares nothing with the rest."""
     primary_metric: Name | None = None
     """The metric named before the data. Without it, `score`."""
+    primary_scorer: Scorer | None = None
+    """Whose scores the primary comparison is of. Without it, the strongest that there is."""
     primary_arm: Name | None = None
     """The arm of the primary comparison."""
     baseline: Name | None = None
@@ -44,6 +47,42 @@ class RoundOpened(Event):
     """The arms that may not use the tool."""
     is_synthetic: bool | None = None
     """The round's data is invented."""
+
+
+class StudyRound(Event):
+    """The round is one of a study, whose rule for stopping was fixed before its first round."""
+
+    event_type: Literal["study_round"] = "study_round"
+    study_id: Name
+    round_no: Count
+    """Its place in the study, from 1."""
+    rule: Literal["rounds", "sweeps"]
+    """`rounds` of lanes may stop after any round. `sweeps` of trials fix `max_rounds` first."""
+    scope: Literal["future_rounds", "these_tasks", "new_tasks"]
+    """What the verdict is to hold for."""
+    max_rounds: Count
+    """The most rounds that it may run."""
+    budget_usd: Amount | None = None
+    """The most that it may spend, in US dollars."""
+    baseline: Name
+    """The arm that the others are compared with."""
+    primary_arm: Name | None = None
+    """The arm whose verdict ends the study. Without it, every arm needs one."""
+    primary_metric: Name
+    """The metric that it stops on."""
+    primary_scorer: Scorer | None = None
+    """Whose scores it stops on."""
+
+
+class StudyStopped(Event):
+    """A study ended after this round. A later round of the study takes that back."""
+
+    event_type: Literal["study_stopped"] = "study_stopped"
+    study_id: Name
+    reason: Literal["verdict", "futility", "max_rounds", "budget"]
+    """`futility` means that the rounds that were left were unlikely to give a verdict."""
+    cost_usd: Amount | None = None
+    """All that it spent, with judges and with tries that were set aside."""
 
 
 class TaskDefined(Event):
@@ -149,6 +188,39 @@ class LaneFinished(Event):
     """It was stopped at the time limit."""
     is_isolated: bool | None = None
     """It could not see the key, the checks or other lanes."""
+    run_id: Name | None = None
+    """Tells this run from another of the same lane. It says nothing of the arm."""
+    error: Name | None = None
+    """Why the run measures nothing, as when the model's provider was down. Excludes its results."""
+    is_over_budget: bool | None = None
+    """It was stopped for what it had spent. That is its failure, as a timeout is."""
+    model: Name | None = None
+    """The model behind the agent."""
+    agent_command: str | None = None
+    """The command line that started the agent."""
+    agent_version: Name | None = None
+    """The version of the agent's program."""
+
+
+class TrySetAside(Event):
+    """A lane started over. What the earlier try cost is spent, but enters no comparison."""
+
+    event_type: Literal["try_set_aside"] = "try_set_aside"
+    lane_id: Name
+    task_id: Name | None = None
+    """The task, if each has a run of its own."""
+    try_no: Count
+    """From 1."""
+    reason: Name
+    """Such as `provider-error` or `interrupted`."""
+    agent_command: str | None = None
+    """The command line that started the agent."""
+    input_tokens: Count | None = None
+    """Cached ones included."""
+    output_tokens: Count | None = None
+    """Reasoning included."""
+    cost_usd: Amount | None = None
+    """In US dollars."""
 
 
 class ToolCall(Event):
@@ -281,6 +353,8 @@ class Adjudication(Result):
     event_type: Literal["adjudication"] = "adjudication"
     judge_id: Name | None = None
     """Tells several judges apart."""
+    run_id: Name | None = None
+    """The lane's run that the judge read. The verdict does not count for another."""
     final_state: State | None = None
     """The state as the judge sees it."""
     comparability_class: Comparability | None = None
@@ -293,6 +367,8 @@ VOCABULARY: dict[str, type[Event]] = {
     model.model_fields["event_type"].default: model
     for model in (
         RoundOpened,
+        StudyRound,
+        StudyStopped,
         TaskDefined,
         FixturePinned,
         WorkspacePrepared,
@@ -300,6 +376,7 @@ VOCABULARY: dict[str, type[Event]] = {
         LaneAssigned,
         LaneReported,
         LaneFinished,
+        TrySetAside,
         ToolCall,
         TokenUsage,
         TaskResult,

@@ -29,6 +29,7 @@ Count = Annotated[int, Field(ge=0, le=10**15)]
 Number = Annotated[float, Field(ge=-1e15, le=1e15)]
 Amount = Annotated[float, Field(ge=0, le=1e15)]
 Maximum = Annotated[float, Field(gt=0, le=1e15)]
+Scorer = Literal["check", "judge", "self"]
 State = Annotated[Literal["success", "partial", "failed", "invalidated"], AnyCase]
 Comparability = Annotated[Literal["comparable", "partial", "excluded", "needs_review"], AnyCase]
 

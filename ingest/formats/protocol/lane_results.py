@@ -62,6 +62,7 @@ def read_result(result: dict[str, Any], content: bytes, file_stem: str) -> Itera
             line_no,
             place,
             judge_id=lane_id,
+            run_id=as_text(verdict.get("run_id")),
             lane_id=verdict["primary_lane_id"],
             task_id=verdict.get("task_id"),
             final_state=as_text(verdict.get("adjudicated_final_state")),

@@ -40,6 +40,7 @@ def read_round(plan: dict[str, Any], content: bytes) -> Iterator[Reading]:
         dimensions=dimensions,
         design=plan.get("design"),
         primary_metric=primary.get("metric"),
+        primary_scorer=primary.get("scorer"),
         primary_arm=primary.get("arm"),
         baseline=primary.get("baseline"),
         tool=plan.get("tool"),

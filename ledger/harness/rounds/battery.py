@@ -10,13 +10,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, PrivateAttr
 
-from ingest.fields import Name
+from ingest.fields import Name, Scorer
 from ingest.formats.protocol.folders import JUDGE_ARM
 from ingest.formats.protocol.plans import STOCK_DIMENSIONS
 from ingest.validation import shown, suggestion
 from ledger.bundled import bundled
 from ledger.errors import LedgerError, NotFoundError
-from ledger.harness.rounds.battery_fields import Commit, File, Id, Location, RepoPath, Table
+from ledger.harness.fields import Commit, File, Id, Location, RepoPath, Table
 from ledger.harness.toml import read_toml
 
 FILE_NAME = "battery.toml"
@@ -48,12 +48,19 @@ class Comparison(Table):
     arm: Name
     baseline: Name
     metric: Name | None = None
+    scorer: Scorer | None = None
+
+
+class ExpectedFinding(Table):
+    id: Id
+    match_terms: Annotated[list[Annotated[list[Name], Field(min_length=1)]], Field(min_length=1)]
 
 
 class AnswerKey(Table):
     expected_files: list[RepoPath] = Field(default=[])
     expected_points: list[str] = Field(default=[])
     expected_symbols: list[str] = Field(default=[])
+    expected_findings: list[ExpectedFinding] = Field(default=[])
 
 
 class SeededFile(Table):

@@ -9,8 +9,8 @@ from typing import Any
 
 from ingest.formats.protocol.folders import JUDGE_ARM, OPERATOR_ONLY, RESULTS, STREAMS, schema_id
 from ingest.formats.protocol.plans import STOCK_DIMENSIONS
+from ledger.harness.fields import is_url
 from ledger.harness.rounds.battery import JUDGE_PREFIX, Battery, Task
-from ledger.harness.rounds.battery_fields import is_url
 from ledger.reports.round_document import NON_CLAIMS
 
 Document = dict[str, Any]

@@ -10,8 +10,8 @@ from typing import Any
 
 from ingest.formats.protocol.folders import schema_id
 from ledger.errors import LedgerError
+from ledger.harness.fields import is_url
 from ledger.harness.rounds.battery import Fixture, load
-from ledger.harness.rounds.battery_fields import is_url
 
 REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 """Set inside a git hook, these would point every command at the caller's repository."""

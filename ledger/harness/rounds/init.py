@@ -20,9 +20,9 @@ from ingest.formats.protocol.folders import (
 from ingest.parsing import objects_at
 from ledger.errors import LedgerError, UsageError
 from ledger.files import copy_whole, write_json, write_text
+from ledger.harness.fields import ID_RULE, is_id
 from ledger.harness.rounds import documents, fixtures, prompts
 from ledger.harness.rounds.battery import Battery, Fixture, load
-from ledger.harness.rounds.battery_fields import ID_RULE, is_id
 from ledger.harness.rounds.documents import (
     CHECKS,
     PAYLOADS,

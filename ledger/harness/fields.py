@@ -1,4 +1,4 @@
-"""The kinds of value in a battery. The validation context is the battery's folder."""
+"""The kinds of value in a file of settings. The validation context is that file's folder."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def _location(text: str, info: ValidationInfo) -> str:
         raise ValueError("should be a git URL or a path")
     if is_url(text):
         return text
-    path = _beside_battery(text, info)
+    path = _beside_settings(text, info)
     if not path.exists():
         raise ValueError(f"does not exist at {path}")
     return str(path)
@@ -65,13 +65,22 @@ def _location(text: str, info: ValidationInfo) -> str:
 def _file(text: Any, info: ValidationInfo) -> Path:
     if not isinstance(text, str):
         raise ValueError("should be a path")
-    path = _beside_battery(text, info)
+    path = _beside_settings(text, info)
     if not path.is_file():
         raise ValueError(f"is not a file at {path}")
     return path
 
 
-def _beside_battery(text: str, info: ValidationInfo) -> Path:
+def _folder(text: Any, info: ValidationInfo) -> Path:
+    if not isinstance(text, str):
+        raise ValueError("should be a path")
+    path = _beside_settings(text, info)
+    if not path.is_dir():
+        raise ValueError(f"is not a folder at {path}")
+    return path
+
+
+def _beside_settings(text: str, info: ValidationInfo) -> Path:
     return Path(info.context or ".", Path(text).expanduser()).resolve()
 
 
@@ -80,3 +89,4 @@ Commit = Annotated[str, AfterValidator(_commit)]
 RepoPath = Annotated[str, AfterValidator(_repo_path)]
 Location = Annotated[Name, AfterValidator(_location)]
 File = Annotated[Path, BeforeValidator(_file)]
+Folder = Annotated[Path, BeforeValidator(_folder)]
