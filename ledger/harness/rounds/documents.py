@@ -178,6 +178,7 @@ def task_template(task: Document, dimensions: list[str]) -> Document:
         "claim_overreach": "none",
         "primary_failure_class": None,
         "notes": "",
+        "findings": None,
         "evidence": [],
         "event_refs": [],
         "agent_confidence": None,
