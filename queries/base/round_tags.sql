@@ -1,4 +1,4 @@
--- Which tags does each round carry?
+-- Which tags does each round carry? The id of a study is a tag of its rounds.
 -- One row per (round_id, tag).
 -- Public.
 create or replace view round_tags as
@@ -6,4 +6,9 @@ select
     round_id,
     subject as tag
 from corrections
-where correction = 'tag' and is_in_force;
+where correction = 'tag' and is_in_force
+union
+select
+    round_id,
+    study_id as tag
+from study_rounds;

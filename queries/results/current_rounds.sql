@@ -23,6 +23,7 @@ select
     opened.occurred_at as created_at,
     coalesce(opened.body ->> 'design', 'lanes') as design,
     opened.body ->> 'primary_metric' as primary_metric,
+    opened.body ->> 'primary_scorer' as primary_scorer,
     opened.body ->> 'primary_arm' as primary_arm,
     opened.body ->> 'baseline' as baseline,
     opened.tool,
