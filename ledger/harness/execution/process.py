@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from ledger.harness.execution import sandbox
 from ledger.harness.execution.sandbox import Sandbox
@@ -23,6 +23,7 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 TIMEOUT_STATUS = 124
+WATCH_SECONDS = 1.0
 SUPERVISOR = Path(__file__).with_name("supervisor.py")
 
 
@@ -38,6 +39,8 @@ class Finished:
     started_at: datetime
     seconds: float
     is_isolated: bool
+    is_called_off: bool = False
+    """Its watcher ended it."""
 
 
 class Runner:
@@ -45,7 +48,16 @@ class Runner:
 
     def __init__(self, isolate: bool = True) -> None:
         self.is_isolated = isolate and sandbox.is_available()
+        self._has_overlays = self.is_isolated and sandbox.has_overlays()
+        self._is_asked_to_isolate = isolate
         self._stopping = threading.Event()
+
+    @property
+    def shortfall(self) -> str | None:
+        """How the isolation is less than was asked for."""
+        if not self._is_asked_to_isolate or self._has_overlays:
+            return None
+        return sandbox.NO_OVERLAYS if self.is_isolated else sandbox.NOT_ISOLATED
 
     def run(
         self,
@@ -57,13 +69,18 @@ class Runner:
         timeout: float,
         sees: Sandbox,
         stdin: Path | None = None,
+        must_end: Callable[[], bool] = lambda: False,
     ) -> Finished:
-        """Standard output and error go to `log` as they come, so an interruption loses nothing."""
+        """Standard output and error go to `log` as they come, so an interruption loses nothing.
+
+        `must_end` is asked about once a second.
+        """
         log.parent.mkdir(parents=True, exist_ok=True)
         started_at, start = datetime.now(UTC), time.monotonic()
         reading, writing = os.pipe()
         if self.is_isolated:
-            ours, theirs, command = reading, writing, sees.wrap(command, folder, report_to=writing)
+            ours, theirs = reading, writing
+            command = sees.wrap(command, folder, theirs, self._has_overlays)
         else:
             ours, theirs = writing, reading
             command = [sys.executable, "-P", str(SUPERVISOR), str(theirs), *command]
@@ -81,21 +98,32 @@ class Runner:
         os.close(theirs)
         # Leaving the block ends whatever still runs: the supervisor sees its pipe close.
         with sandbox.emptied(ours) if self.is_isolated else os.fdopen(ours, "wb"):
-            timed_out = not self._wait(process, start + timeout)
+            ending = self._wait(process, start + timeout, must_end)
         status = process.wait()
         if self._stopping.is_set():
             raise StoppedError
+        timed_out, is_called_off = ending == "timeout", ending == "called off"
         exit_code = TIMEOUT_STATUS if timed_out else status
         seconds = round(time.monotonic() - start, 3)
-        return Finished(exit_code, timed_out, started_at, seconds, self.is_isolated)
+        return Finished(exit_code, timed_out, started_at, seconds, self.is_isolated, is_called_off)
 
-    def _wait(self, process: subprocess.Popen[bytes], deadline: float) -> bool:
-        """Whether it ended by itself."""
+    def _wait(
+        self, process: subprocess.Popen[bytes], deadline: float, must_end: Callable[[], bool]
+    ) -> Literal["ended", "timeout", "called off"]:
         waiter = threading.Thread(target=process.wait, daemon=True)
         waiter.start()
+        next_look = time.monotonic() + WATCH_SECONDS
         while waiter.is_alive() and time.monotonic() < deadline and not self._stopping.is_set():
+            if time.monotonic() >= next_look:
+                if must_end() and waiter.is_alive():
+                    return "called off"
+                next_look = time.monotonic() + WATCH_SECONDS
             waiter.join(min(0.1, max(0, deadline - time.monotonic())))
-        return not waiter.is_alive()
+        return "timeout" if waiter.is_alive() else "ended"
+
+    def pause(self, seconds: float) -> None:
+        if self._stopping.wait(seconds):
+            raise StoppedError
 
     def each(
         self,

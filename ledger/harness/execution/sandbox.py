@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -14,10 +15,20 @@ from pathlib import Path
 
 import psutil
 
+from ledger.harness.execution.scratch import private_folders
+
 NOT_ISOLATED = (
     "bubblewrap is missing or cannot run here, so agents can read hidden files. Their runs are "
     "recorded as not isolated."
 )
+NO_OVERLAYS = (
+    "bubblewrap cannot make overlays here; they need version 0.11 and Linux 5.11. So agents share "
+    "what they write inside folders that already exist under /tmp and your home folder."
+)
+WITHHELD_DEVICES = re.compile(
+    r"(tty|vcs|pts|ptmx|console|shm|mqueue|k?mem$|port$|kmsg|sg|nvme|bsg)"
+)
+"""Terminals, memory and raw disks would lead around the masks."""
 
 CONFINEMENT = (
     *("--bind", "/", "/", "--dev", "/dev"),
@@ -38,7 +49,9 @@ class Sandbox:
     swapped: Mapping[Path, Path] = field(default_factory=dict)
     """Folders that the command finds at one path, and that really are at another."""
 
-    def wrap(self, command: Sequence[str], folder: Path, report_to: int) -> list[str]:
+    def wrap(
+        self, command: Sequence[str], folder: Path, report_to: int, has_overlays: bool
+    ) -> list[str]:
         """`report_to` is a pipe, whose other end `emptied` needs."""
         mounts: list[tuple[Path, list[str]]] = []
         for path in existing(self.hidden):
@@ -50,7 +63,19 @@ class Sandbox:
         mounts.sort(key=lambda mount: len(mount[0].parts))
         arguments = [word for path, how in mounts for word in (*how, str(path))]
         arguments += ["--info-fd", str(report_to), "--chdir", str(folder.resolve())]
-        return ["bwrap", *CONFINEMENT, *arguments, "--", *command]
+        surroundings = [*CONFINEMENT, *devices(), *private_folders(has_overlays)]
+        return ["bwrap", *surroundings, *arguments, "--", *command]
+
+
+def devices() -> list[str]:
+    """Such as /dev/kvm and graphics cards, which bubblewrap's own /dev lacks."""
+    shown = (
+        str(path)
+        for path in sorted(Path("/dev").iterdir())
+        if not (path.is_symlink() or WITHHELD_DEVICES.match(path.name))
+        and (path.is_char_device() or path.is_dir())
+    )
+    return [word for path in shown for word in ("--dev-bind-try", path, path)]
 
 
 @contextmanager
@@ -78,5 +103,13 @@ def existing(paths: Sequence[Path]) -> list[Path]:
 
 
 def is_available() -> bool:
-    trial = ["bwrap", *CONFINEMENT, "true"]
-    return bool(shutil.which("bwrap")) and not subprocess.run(trial, capture_output=True).returncode
+    return bool(shutil.which("bwrap")) and can_start()
+
+
+def has_overlays() -> bool:
+    return can_start(*private_folders(has_overlays=True))
+
+
+def can_start(*arguments: str) -> bool:
+    trial = ["bwrap", *CONFINEMENT, *arguments, "true"]
+    return not subprocess.run(trial, capture_output=True).returncode
