@@ -46,6 +46,7 @@ select
     tried.task_id,
     coalesce(lanes.model, efforts.model) as model,
     coalesce(
+        case when tried.ending = 'error' then 'error' else stopped.ending end,
         tried.ending,
         efforts.run_ending,
         case
@@ -66,4 +67,5 @@ select
     tried.source_path
 from tried
 left join lanes using (round_id, lane_id)
+left join stopped_attempts as stopped using (attempt_id)
 inner join attempt_efforts as efforts using (attempt_id);

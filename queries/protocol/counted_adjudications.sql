@@ -12,4 +12,15 @@ select
     latest_results.comparability_class
 from latest_results
 left join lanes using (round_id, lane_id)
-where latest_results.scorer = 'judge' and latest_results.operator_reason is null;
+left join void_verdicts on latest_results.seq = void_verdicts.seq
+left join finished_runs as broken
+    on
+        latest_results.round_id = broken.round_id
+        and latest_results.lane_id = broken.lane_id
+        and coalesce(latest_results.task_id = broken.task_id, true)
+        and broken.error is not null
+where
+    latest_results.scorer = 'judge'
+    and latest_results.operator_reason is null
+    and void_verdicts.seq is null
+    and broken.seq is null;

@@ -2,7 +2,7 @@
 -- One row per (round_id, lane_id, task_id).
 -- The lane's own, invalidated ones included, less what an operator excluded. A lane that scored
 -- nothing itself is counted by its checks, less those that measured nothing, unless the rule for
--- errors makes failures of them.
+-- errors makes failures of them. A run that ended in an error measured nothing either.
 create or replace view protocol_results as
 with own as (
     select
@@ -47,7 +47,16 @@ left join failed
         and own.lane_id = failed.lane_id
         and own.task_id = failed.task_id
         and own.scorer = failed.scorer
+left join finished_runs as broken
+    on
+        own.round_id = broken.round_id
+        and own.lane_id = broken.lane_id
+        and coalesce(own.task_id = broken.task_id, true)
+        and broken.error is not null
 where
     own.scorer = own.lane_scorer
     and own.operator_reason is null
-    and (own.scorer = 'self' or own.stated_reason is null or failed.scorer is not null);
+    and (
+        broken.seq is null and (own.scorer = 'self' or own.stated_reason is null)
+        or failed.scorer is not null
+    );

@@ -11,5 +11,6 @@ inner join stated_results using (seq)
 inner join dimension_points as scored using (seq)
 left join declared_dimensions as declared
     on scored.round_id = declared.round_id and scored.dimension = declared.dimension
-where not latest_results.is_blank
+left join void_verdicts on latest_results.seq = void_verdicts.seq
+where not latest_results.is_blank and void_verdicts.seq is null
 group by all;

@@ -4,25 +4,27 @@
 -- task_id: null where one run did all of the lane's tasks.
 -- is_isolated: it could not see the key, the checks or other lanes.
 -- check_count: the hidden checks of that run that gave a verdict.
+-- error: why the run measures nothing, as when its provider was down. Its outcomes are invalid.
+-- is_over_budget: it was stopped for what it had spent, which is its own failure.
+-- agent_command, agent_version: the command line that started the agent, and its program's version.
 create or replace view lane_runs as
-with runs as (
-    select round_id, lane_id, task_id, exit_code, source_path, line_no, body from current_facts
-    where kind = 'lane_finished'
-    qualify row_number() over (partition by round_id, lane_id, task_id order by seq desc) = 1
-)
-
 select
     runs.round_id,
     lanes.arm,
     runs.lane_id,
     runs.task_id,
-    cast(runs.body ->> 'agent_seconds' as double) as agent_seconds,
+    runs.agent_seconds,
     runs.exit_code,
-    cast(runs.body ->> 'timed_out' as boolean) as timed_out,
-    cast(runs.body ->> 'is_isolated' as boolean) as is_isolated,
+    runs.timed_out,
+    runs.is_isolated,
     count(*) filter (where checks.final_state = 'success') as passed_count,
-    count(*) filter (where checks.final_state in ('success', 'failed')) as check_count
-from runs
+    count(*) filter (where checks.final_state in ('success', 'failed')) as check_count,
+    runs.error,
+    runs.is_over_budget,
+    runs.model,
+    runs.agent_command,
+    runs.agent_version
+from finished_runs as runs
 left join lanes using (round_id, lane_id)
 left join latest_results as checks
     on
@@ -30,4 +32,4 @@ left join latest_results as checks
         and runs.lane_id = checks.lane_id
         and coalesce(runs.task_id = checks.task_id, true)
         and checks.scorer = 'check'
-group by runs.round_id, lanes.arm, runs.lane_id, runs.task_id, runs.exit_code, runs.body;
+group by all;

@@ -4,7 +4,8 @@
 -- scorer: `self` (the agent), `judge` or `check` (a program).
 -- is_success: the state is `success`; null if the scorer gave no state or invalidated the task.
 -- is_valid: false if it must not enter a comparison. The score is still shown.
--- exclusion_reason: why it is not valid. A judge's exclusion holds for every scorer.
+-- exclusion_reason: why it is not valid. A judge's exclusion holds for every scorer. So does
+-- an error of the lane's run. A verdict on an earlier run, or by a judge that broke, is not valid.
 -- is_error: it is not valid because the check or the infrastructure broke, not by a decision.
 -- source_path, line_no: where the result stands.
 create or replace view outcomes as

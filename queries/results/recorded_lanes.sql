@@ -2,6 +2,7 @@
 -- One row per (round_id, lane_id).
 -- recorded_arm: the name of its configuration, unless a person named its arm. The plan outranks
 -- the agent's own word.
+-- model: as planned or reported, else as the harness saw it run.
 -- A lane is gone once every one of its results has been replaced from another lane.
 create or replace view recorded_lanes as
 with mentioned as (
@@ -10,10 +11,13 @@ with mentioned as (
         lane_id,
         kind,
         arm,
-        case when kind in ('lane_assigned', 'lane_reported') then body ->> 'model' end as model,
+        case when kind like 'lane%' then body ->> 'model' end as model,
         seq
     from current_facts
-    where kind in ('lane_assigned', 'lane_reported', 'task_result', 'check_result', 'token_usage')
+    where kind in (
+        'lane_assigned', 'lane_reported', 'lane_finished', 'task_result', 'check_result',
+        'token_usage'
+    )
     union all
     select
         round_id,
@@ -36,12 +40,16 @@ recorded as (
             arg_max(arm, seq) filter (where arm is not null and kind <> 'guess'),
             arg_max(arm, seq) filter (where arm is not null)
         ) as stated_arm,
-        arg_max(model, seq) filter (where model is not null) as model,
+        coalesce(
+            arg_max(model, seq) filter (where model is not null and kind <> 'lane_finished'),
+            arg_max(model, seq) filter (where model is not null)
+        ) as model,
         bool_or(kind = 'lane_assigned') as is_planned,
         bool_or(kind in ('lane_reported', 'task_result', 'check_result')) as has_result,
         bool_or(kind = 'stream') as has_stream
     from mentioned
     group by round_id, lane_id
+    having bool_or(kind <> 'lane_finished')
 ),
 
 emptied as (

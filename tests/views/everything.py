@@ -40,6 +40,7 @@ def fill(ledger):
     ledger.ingest(written(ledger, "r1/operator-only/blind-map.json", [blind_map]).parent.parent)
     ledger.ingest(written(ledger, "a.jsonl", transcript()), round_id="r1", lane_id="a")
     ledger.ingest(written(ledger, "c.jsonl", resumed_thread()), round_id="r1", lane_id="c")
+    record(ledger, *started_over())
     regraded(ledger, Path(ledger.path).parent)
     ledger.ingest(eventful(Path(ledger.path).parent / "eventful"), round_id="eventful")
     search = {"action": "save_search", "subject": "built", "value": "all", "pattern": "^make$"}
@@ -123,6 +124,23 @@ def eventful(job):
 def unfair(name, digest, **how):
     yield event("task_defined", "unfair", task_id="t1", payload_digest=digest)
     yield from arm(name, "unfair", tasks=10, **how)
+
+
+def started_over():
+    """A lane that ran again with another command after it was judged, and one that broke."""
+    where = {"round_id": "rerun"}
+    for lane_id, command in (("a", "new"), ("b", "old"), ("c", "old")):
+        ran = {"agent_command": command, "agent_version": command, "model": "big", "run_id": "2"}
+        ran |= {"started_at": "2025-05-01T09:00:00.5Z", "is_over_budget": lane_id == "b"}
+        error = "provider-error" if lane_id == "c" else None
+        yield assigned(lane_id, "retried", **where)
+        yield event("lane_finished", lane_id=lane_id, error=error, **ran, **where)
+        yield checked(lane_id, "fix", passed=True, **where)
+    yield event("lane_finished", lane_id="j", started_at="2025-05-01T09:00:00Z", **where)
+    for lane_id, run_id in (("a", None), ("b", "2")):
+        yield judged(lane_id, "fix", judge_id="j", run_id=run_id, final_state="failed", **where)
+    spent = {"input_tokens": 9, "output_tokens": 1, "cost_usd": 0.5}
+    yield event("try_set_aside", lane_id="a", try_no=1, reason="rerun", **spent, **where)
 
 
 def misconduct():

@@ -1,5 +1,5 @@
--- Which labels cover several configurations, in one round or across rounds?
--- One row per arm and benchmark.
+-- Which labels cover several configurations, commands or versions of an agent?
+-- One row per arm and benchmark, and per finding of `mixed_agents`.
 -- Flag: doubt.
 -- Fairness: An arm changed. `rename-arm` or `ingest --arm` gives each part a name of its own.
 create or replace view arm_changed as
@@ -14,7 +14,6 @@ with ranked as (
 
 changed as (
     select
-        arm,
         max(seq) as seq,
         arm || case
             when max(setup_count) = 1 then ' ran in different sandboxes'
@@ -26,6 +25,8 @@ changed as (
         end as detail
     from ranked
     group by arm, benchmark
+    union all
+    select seq, detail from mixed_agents
 )
 
 select

@@ -1,17 +1,30 @@
 -- Which streams were written over, where they should only have grown?
 -- One row per (round_id, source_path).
 -- Flag: doubt.
--- The harness's line is missed only in a round where another stream has it.
+-- The harness's line is missed only in a round where another stream has it. A stream starts
+-- anew when the harness starts its lane over.
 create or replace view rewritten_stream as
 with streams as (
     select distinct round_id, lane_id, source_path from current_sources
     where is_lane_stream
 ),
 
+arrived as (
+    select
+        round_id, source_path, arrival, commit_no,
+        lag(commit_no) over (partition by round_id, source_path order by seq) as earlier_commit_no
+    from sources
+),
+
 replaced as (
-    select round_id, source_path, max(commit_no) as commit_no from sources
-    where arrival in ('revised', 'reverted')
-    group by round_id, source_path
+    select arrived.round_id, arrived.source_path, max(arrived.commit_no) as commit_no
+    from arrived
+    inner join streams using (round_id, source_path)
+    left join restarts on streams.round_id = restarts.round_id and streams.lane_id = restarts.lane_id
+    where
+        arrived.arrival in ('revised', 'reverted')
+        and not coalesce(restarts.commit_no > arrived.earlier_commit_no, false)
+    group by arrived.round_id, arrived.source_path
 ),
 
 assigned as (

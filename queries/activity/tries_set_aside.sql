@@ -1,0 +1,34 @@
+-- Which tries were given up when a lane started over, and what did they cost?
+-- One row per (round_id, lane_id, task_id, try_no).
+-- Public.
+-- The money is spent, but these tries are in no other view and enter no comparison.
+-- task_id: null where one run did all of the lane's tasks.
+-- reason: from our own harness, `provider-error`, `agent-process-error`, `interrupted`, `rerun`,
+-- `no-verdict` or `stale-verdict`.
+-- tokens: input and output together. Like cost_usd, null if the try's log does not say.
+create or replace view tries_set_aside as
+with tries as (
+    select seq, round_id, lane_id, task_id, body, cast(body ->> 'try_no' as bigint) as try_no
+    from current_facts
+    where kind = 'try_set_aside'
+),
+
+latest as (
+    select round_id, lane_id, task_id, try_no, body from tries
+    qualify
+        row_number() over (partition by round_id, lane_id, task_id, try_no order by seq desc) = 1
+)
+
+select
+    latest.round_id,
+    lanes.arm,
+    latest.lane_id,
+    latest.task_id,
+    latest.try_no,
+    latest.body ->> 'reason' as reason,
+    latest.body ->> 'agent_command' as agent_command,
+    cast(latest.body ->> 'input_tokens' as bigint) + cast(latest.body ->> 'output_tokens' as bigint)
+        as tokens,
+    cast(latest.body ->> 'cost_usd' as double) as cost_usd
+from latest
+left join lanes using (round_id, lane_id);
