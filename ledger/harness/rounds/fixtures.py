@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -15,6 +15,7 @@ from ledger.harness.rounds.battery import Fixture, load
 
 REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 """Set inside a git hook, these would point every command at the caller's repository."""
+FIRST_COMMIT = "Add the fixture"
 DETERMINISTIC = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"} | {
     f"GIT_{role}_{key}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -57,6 +58,21 @@ def commit_in(repo: Path, name: str = "HEAD") -> str | None:
         return git(repo, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
     except GitError:
         return None
+
+
+def is_new(repo: Path, commit: str, path: str) -> bool:
+    """The commit is at hand and has nothing at `path`, nor a link on the way to it."""
+    if not (repo / ".git").exists():
+        return False
+    place = PurePosixPath(path)
+    try:
+        for step in (place, *place.parents[:-1]):
+            entry = git(repo, "ls-tree", commit, "--", str(step), GIT_LITERAL_PATHSPECS="1")
+            if entry:
+                return step != place and entry.split()[1] == "tree"
+    except GitError:
+        return False
+    return True
 
 
 def describe(fixture: Fixture, fixtures_dir: Path) -> dict[str, Any]:
@@ -155,4 +171,4 @@ def snapshot(folder: Path, repo: Path) -> str:
         }
         git(folder, "add", "--all", "--", ".", ":(exclude,glob)**/__pycache__/**", **variables)
         tree = git(folder, "write-tree", **variables)
-        return git(folder, "commit-tree", "-m", "Add the fixture", tree, **variables)
+        return git(folder, "commit-tree", "-m", FIRST_COMMIT, tree, **variables)

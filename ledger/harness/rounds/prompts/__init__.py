@@ -9,9 +9,12 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ingest.files import first_look
 from ingest.formats.protocol.folders import JUDGE_ARM, OPERATOR_ONLY, RESULTS, STREAMS
-from ledger.harness.rounds.battery import Battery
-from ledger.harness.rounds.documents import PAYLOADS, Document
+from ingest.parsing import objects_at
+from ledger.harness.rounds.battery import Battery, Task
+from ledger.harness.rounds.documents import LOCK_FILE, PAYLOADS, Document
+from ledger.harness.rounds.fixtures import is_new
 
 MEANINGS = {
     "orientation": "finding the way around the repository",
@@ -55,7 +58,18 @@ def render(battery: Battery, plan: Document, lane: Document, root: Path) -> str:
         tasks=[
             entry["task"]
             | {"files": [root / PAYLOADS / path.name for path in task.payload_files]}
-            | {"seeded": [seed.path for seed in task.seeded_files]}
+            | {"seeded": new_files(task, root)}
             for task, entry in zip(battery.tasks, plan["task_matrix"], strict=True)
         ],
     )
+
+
+def new_files(task: Task, root: Path) -> list[str]:
+    """Seeded files that the locked commit is known to lack. To name another would show the bug."""
+    return [
+        seed.path
+        for repo in objects_at(first_look(root / LOCK_FILE), "fixture_repos")
+        if repo["repo_id"] == task.repo_id and repo["lock_commit"]
+        for seed in task.seeded_files
+        if is_new(Path(repo["local_path"]), repo["lock_commit"], seed.path)
+    ]
