@@ -26,6 +26,7 @@ def basis(contrast: Contrast) -> Row:
             f"select * from pooled_extremes where {contrast.is_pool} "
             f"and part_no = {means['part_no']}"
         )
+        means = contrast.looks[-1] if contrast.study else means
         dropped = extremes["tried_task_count"] - means["task_count"]
     else:
         means = extremes = contrast.running[-1]

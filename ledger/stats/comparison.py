@@ -12,7 +12,7 @@ from ledger.stats import fairness
 from ledger.stats.contrast import CELL, Contrast
 from ledger.stats.evidence import Evidence
 from ledger.stats.question import RECORDED, SCORERS, Question, Scope, scoped
-from queries.literals import one_of
+from queries.literals import literal, one_of
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,10 @@ def compare(session: Session, question: Question) -> Comparison:
     evidence = Evidence(session, question.fixed_rounds)
     contrasts, unanswered = [], []
     for metric in scope.metrics:
-        scorer = scorer_for(question.scorer, evidence.scorers(metric))
+        scorer = scorer_for(question.scorer, evidence.scorers(metric), scope.primary_scorer)
         for arm in scope.arms:
             if scorer and (contrast := evidence.contrast(arm, scope.baseline, metric, scorer)):
-                contrasts.append(contrast)
+                contrasts.append(under_its_study(contrast, scope, evidence.scorers(metric)))
             else:
                 unanswered.append((arm, metric, scorer))
     if not contrasts:
@@ -79,18 +79,51 @@ def exclusions(session: Session) -> str:
     return f" Every result of {' and '.join(emptied)} is excluded." if emptied else ""
 
 
-def scorer_for(asked: str | None, scorers: set[str]) -> str | None:
+def scorer_for(asked: str | None, scorers: set[str], declared: str | None = None) -> str | None:
     """One scorer for all arms, so that their results can be read side by side."""
     if RECORDED in scorers:
         return RECORDED
-    return asked or next((scorer for scorer in SCORERS if scorer in scorers), None)
+    return asked or next((each for each in (declared, *SCORERS) if each in scorers), None)
+
+
+def under_its_study(contrast: Contrast, scope: Scope, scorers: set[str]) -> Contrast:
+    """It comes under a study's rule if it has all of that study, and no other round."""
+    for study in scope.studies:
+        is_whole = study.is_rule_kept and study.study_id in scope.whole_study_ids
+        if not (is_whole and {*contrast.round_ids} <= {*study.round_ids}):
+            continue
+        own = f"{contrast.is_pool} and study_id = {literal(study.study_id)}"
+        looks = contrast.session.rows(f"select * from {study.view} where {own} order by look")
+        if len(looks) < len(contrast.rounds):
+            continue
+        is_deciding = (
+            contrast.arm in study.deciding_arms
+            and contrast.baseline == study.baseline
+            and study.is_about(contrast.metric)
+            and contrast.scorer == scorer_for(study.primary_scorer, scorers)
+        )
+        pooled = contrast.pooled if study.has_sweeps else None
+        return replace(contrast, study=study, looks=looks, is_deciding=is_deciding, pooled=pooled)
+    return contrast
 
 
 def with_family(contrasts: list[Contrast], scope: Scope) -> list[Contrast]:
-    """M8: the primary comparison keeps the whole error rate, and all others share one."""
-    primary = [c for c in contrasts if (c.arm, c.metric) == (scope.primary_arm, scope.primary)]
-    family = [contrast for contrast in contrasts if contrast not in primary]
-    return [
-        *(replace(contrast, is_primary=True) for contrast in primary),
-        *(replace(contrast, family_size=len(family)) for contrast in family),
-    ]
+    """M8: the primary comparison keeps the whole error rate, and all others share one.
+
+    Those that a study stops on keep the share that they have there, whatever else is asked.
+    """
+    first, family = [], []
+    for contrast in contrasts:
+        if contrast.study and contrast.is_deciding:
+            count = len(contrast.study.deciding_arms)
+            first.append(replace(contrast, is_primary=count == 1, family_size=count))
+        elif contrast.study is None and is_primary(contrast, scope):
+            first.append(replace(contrast, is_primary=True))
+        else:
+            family.append(contrast)
+    return [*first, *(replace(contrast, family_size=len(family)) for contrast in family)]
+
+
+def is_primary(contrast: Contrast, scope: Scope) -> bool:
+    is_scorer = scope.primary_scorer is None or contrast.scorer in (scope.primary_scorer, RECORDED)
+    return is_scorer and (contrast.arm, contrast.metric) == (scope.primary_arm, scope.primary)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ledger.engine.session import Row, Session
 from ledger.stats import methods, trials
 from ledger.stats.intervals import ALPHA
 from ledger.stats.reruns import Rerun, picked_reruns
+from ledger.stats.study import Study
 from queries.literals import literal, one_of
 
 CELL = "concat_ws(chr(10), round_id, lane_id, task_id)"
@@ -36,6 +37,12 @@ class Contrast:
     """M8: how many comparisons share the error rate."""
     condition: str = "true"
     """On cells, for a part of a pooled comparison. Its `rounds` stay those of the whole."""
+    study: Study | None = None
+    """The one whose rule gives the headline: it has all of that study, and nothing else."""
+    looks: list[Row] = field(default_factory=list)
+    """Its rows of that study's view, in order."""
+    is_deciding: bool = False
+    """The study stops on it."""
 
     @property
     def alpha(self) -> float:
@@ -104,7 +111,8 @@ class Contrast:
     @cached_property
     def picked_reruns(self) -> list[Rerun]:
         """Among lanes each round gives a difference of its own, which no earlier pick can bias."""
-        if self.pooled is None or len(self.rounds) == 1:
+        # Nor does a study pick its tasks.
+        if self.pooled is None or len(self.rounds) == 1 or self.study:
             return []
         side = "case when is_arm then arm else baseline end as arm"
         pooled = f"(select * from pair_trials where {self.is_pool}) as pooled"
@@ -112,6 +120,22 @@ class Contrast:
 
     @cached_property
     def findings(self) -> list[methods.Finding]:
+        if self.study is None:
+            return self.usual_findings
+        headline = self.study.finding(self.looks[-1], self.alpha)
+        # A study's results decide when it stops, so no interval of a single look holds.
+        others = [
+            each
+            for each in self.usual_findings
+            if self.round_count > 1
+            and each.method.startswith(("M6", "M10", "M11"))
+            and each.scope != headline.scope
+            and each.estimate.half_width is not None
+        ]
+        return [headline, *others]
+
+    @cached_property
+    def usual_findings(self) -> list[methods.Finding]:
         if self.pooled is None:
             return self._by_rounds()
         found = trials.findings(self.pooled, self.alpha, self.is_count_fixed)

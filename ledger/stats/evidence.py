@@ -46,7 +46,10 @@ class Evidence:
 
 
 def parts_of(whole: Contrast, conditions: Sequence[str]) -> list[Contrast | None]:
-    """The contrast on the cells that meet each condition. None where no task is left."""
+    """The contrast on the cells that meet each condition. None where no task is left.
+
+    A study's rule is for the whole, so a part gets the usual method.
+    """
     if whole.pooled is None:
         return [part_of_lanes(whole, condition) for condition in conditions]
     starts = range(0, len(conditions), PARTS_AT_ONCE)
@@ -63,7 +66,7 @@ def parts_of_trials(whole: Contrast, conditions: Sequence[str]) -> list[Contrast
     rows = session.rows(f"select * from pooled_differences where {whole.is_pool}")
     found = {row["part_no"]: row for row in rows}
     return [
-        replace(whole, session=session, pooled=found[number], condition=condition)
+        replace(whole, session=session, pooled=found[number], condition=condition, study=None)
         if number in found
         else None
         for number, condition in enumerate(conditions)

@@ -22,9 +22,12 @@ class Gate:
 
     @property
     def finding(self) -> Finding:
-        """A gate reruns one suite, so with independent trials its claim is about these tasks."""
+        """A gate reruns one suite, so with independent trials its claim is about these tasks.
+
+        A study has fixed its own scope and rule.
+        """
         contrast, row = self.contrast, self.contrast.pooled
-        if row is None or row["task_count"] < 2:
+        if row is None or row["task_count"] < 2 or contrast.study:
             return contrast.findings[0]
         looks = trials.looks_at(row, contrast.is_count_fixed)
         # Each end of the interval answers a question of its own, and has the whole error rate.
@@ -71,7 +74,7 @@ class Gate:
         """How many more, and of what, would likely decide it, if the true gain is the one seen."""
         contrast, gain = self.contrast, self.gain.difference
         distance = max(gain + self.margin, -gain)
-        if self.is_flat or contrast.picked_reruns or self.missing_tasks:
+        if self.is_flat or contrast.picked_reruns or self.missing_tasks or contrast.study:
             return None, "trial"
         if contrast.pooled:
             return trial_plans.reruns_to_see(contrast, distance), "trial"

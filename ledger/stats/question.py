@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from ledger.engine.session import Row, Session
 from ledger.errors import LedgerError, NotFoundError, UsageError
 from ledger.names import matching, require
+from ledger.stats.contrast import CELL
 from ledger.stats.selection import Filters, Names, Selected, Selection, selected
+from ledger.stats.study import Study, studies, studies_among
 from queries.generated import recorded
 from queries.literals import literal, one_of
 from queries.metrics import METRICS, about
@@ -38,6 +40,7 @@ class Question(Selection):
     metrics: Names = ()
     """Else the primary one. `all` is every metric that has values."""
     scorer: str | None = None
+    """Else the one that the rounds declare, else the strongest."""
     primary: str | None = None
     primary_arm: str | None = None
     fixed_rounds: bool = False
@@ -58,15 +61,24 @@ class Scope(Selected):
     metrics: list[str]
     primary: str
     primary_arm: str | None
+    primary_scorer: str | None
+    """None unless the rounds declare one."""
+    studies: list[Study]
+    """Those that have a round in the selection."""
+    whole_study_ids: list[str]
+    """Those of which the filters take nothing out."""
 
 
 def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
     """Resolve the question, and give a session whose statistical views are restricted to it."""
-    session, selection = selected(session, question)
+    whole = session
+    session, selection = selected(whole, question)
     chosen = one_of("round_id", selection.round_ids)
 
     known_arms = session.values("arm", f"lanes where not is_judge and {chosen}")
     declared = session.rows(f"select * from declared_comparisons where {chosen}")
+    touched = studies(whole, studies_among(declared, question.fixed_rounds))
+    intact = [each.study_id for each in touched if has_all(session, selection, whole, each)]
     if not (baseline := question.baseline or usual_baseline(session, chosen)):
         raise no_baseline(scored_arms(session, chosen))
     # Arms from other harnesses are often a name and a setting, and the name alone may be enough.
@@ -98,8 +110,32 @@ def scoped(session: Session, question: Question) -> tuple[Session, Scope]:
         metrics=metrics,
         primary=primary,
         primary_arm=primary_arm,
+        primary_scorer=declared_scorer(question, declared),
+        studies=touched,
+        whole_study_ids=intact,
     )
     return session.narrowed("arm_pairs", " and ".join(pairs)), scope
+
+
+def has_all(session: Session, selection: Selected, whole: Session, study: Study) -> bool:
+    """Does the session have just the attempts that the study looks at?"""
+    if not {*study.round_ids} <= {*selection.round_ids}:
+        return False
+    own, _ = selected(whole, Selection(rounds=study.round_ids))
+    cells = f"metric_cells where {one_of('round_id', study.round_ids)}"
+    left, every = (
+        each.replaced("recorded_metrics", recorded([])).values(CELL, cells)
+        for each in (session, own)
+    )
+    return left == every
+
+
+def declared_scorer(question: Question, declared: list[Row]) -> str | None:
+    """It was named together with a metric, so it falls away if `--primary` names another."""
+    metric = agreed({row["primary_metric"] for row in declared}) or "score"
+    if question.primary and about(question.primary).name != about(metric).name:
+        return None
+    return agreed({row["primary_scorer"] for row in declared})
 
 
 def with_metrics(

@@ -16,7 +16,7 @@ from ledger.stats.intervals import NO_VARIATION, POWER, anytime_quantile, smalle
 def plans(contrast: Contrast, row: Row, effect: float) -> Iterator[Row]:
     """From its row of `pooled_differences`. The first plan is for the headline's scope."""
     pilot = Pilot(row, contrast.alpha, effect)
-    headline = {"scope": contrast.findings[0].scope}
+    headline = {"scope": contrast.usual_findings[0].scope}
     if pilot.task_count < 2 or pilot.per_task(1) < NO_VARIATION:
         why = "needs 2 tasks" if pilot.task_count < 2 else "no variation has been seen"
         asked = {"unit": "tasks, 1 trial each", "effect": effect, "have": pilot.task_count}

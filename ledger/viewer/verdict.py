@@ -28,6 +28,8 @@ class Verdict:
     requirements: list[Row] = field(default_factory=list)
     concerns: list[str] = field(default_factory=list)
     """The fairness flags, in words."""
+    study_notes: list[str] = field(default_factory=list)
+    """The rule of any study, and why it stopped."""
     warnings: list[str] = field(default_factory=list)
     ranking: Ranking | None = None
     """It stands in for a comparison where there are many arms and no baseline."""
@@ -84,6 +86,7 @@ def verdict_of(chosen: Filtered, baseline: str | None) -> Verdict:
         by_round=ByRound(comparison).rows,
         requirements=Claims(comparison).rows,
         concerns=found.concerns,
+        study_notes=found.study_notes,
         warnings=found.caveats,
         tops={contrast.arm: contrast.max_value for contrast in comparison.contrasts},
     )

@@ -2,6 +2,7 @@
 -- One row per (pair_id).
 -- flag_range: the size of one pass where results are pass or fail, else 0. It sets the floors
 -- that keep an interval from having no width when every lane passes everything.
+-- max_value: the sweeps of a study share the highest, since each may have other tasks.
 create or replace view pair_terms as
 with over_tasks as (
     select
@@ -33,7 +34,10 @@ sides as (
         / greatest(1, a.cell_count - a.lane_count - over_tasks.task_count + 1)
         + b.squared_residuals / b.cell_count
         / greatest(1, b.cell_count - b.lane_count - over_tasks.task_count + 1) as residual_variance,
-        a.max_value,
+        case
+            when study_rounds.stopping_rule = 'sweeps' then max(a.max_value) over of_study
+            else a.max_value
+        end as max_value,
         a.higher_is_better,
         coalesce(current_rounds.design = 'independent', false) as is_independent,
         current_rounds.created_at,
@@ -52,6 +56,8 @@ sides as (
     inner join pair_sides as a on arm_pairs.pair_id = a.pair_id and a.is_arm
     inner join pair_sides as b on arm_pairs.pair_id = b.pair_id and not b.is_arm
     left join current_rounds on arm_pairs.round_id = current_rounds.round_id
+    left join study_rounds on arm_pairs.round_id = study_rounds.round_id
+    window of_study as (partition by study_rounds.study_id, arm_pairs.scorer, arm_pairs.metric)
 )
 
 select

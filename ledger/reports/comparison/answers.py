@@ -7,7 +7,7 @@ from functools import cached_property
 from ledger.engine.session import Row
 from ledger.reports import fairness
 from ledger.reports.answer import Answer
-from ledger.reports.comparison import breakdowns, caveats, gates, pages
+from ledger.reports.comparison import breakdowns, caveats, gates, pages, studies
 from ledger.reports.comparison.claims import claims
 from ledger.reports.comparison.rows import finding_rows, round_rows
 from ledger.reports.page import Page
@@ -33,9 +33,13 @@ class Compared(Answer):
     def caveats(self) -> list[str]:
         return caveats.warnings(self.comparison)
 
+    @cached_property
+    def study_notes(self) -> list[str]:
+        return studies.notes(self.comparison)
+
     @property
     def warnings(self) -> list[str]:
-        return [*self.concerns, *self.caveats]
+        return [*self.concerns, *self.study_notes, *self.caveats]
 
 
 class Findings(Compared):
@@ -55,6 +59,11 @@ class Findings(Compared):
             comparison,
             [row | more for rows, more in zip(shown, added, strict=True) for row in rows],
         )
+
+    @cached_property
+    def study_notes(self) -> list[str]:
+        is_cut = self.breakdowns and any(each.study for each in self.comparison.contrasts)
+        return [*studies.notes(self.comparison), *([studies.OF_PARTS] if is_cut else [])]
 
     @property
     def warnings(self) -> list[str]:
@@ -79,12 +88,14 @@ class Findings(Compared):
         comparison, parts = self.comparison, self.breakdowns
         if self.gate is None:
             cut = [block for each in parts for block in each.page]
-            return pages.comparison_page(comparison, self.headlines, self.concerns, cut)
+            notes = [*fairness.section(self.concerns), *self.study_notes]
+            return pages.comparison_page(comparison, self.headlines, notes, cut)
         if not parts and len(self.gates) == 1 and self.gate != "pass":
             parts = [breakdowns.by_task(comparison.contrasts[0], TASKS_IN_A_GATE)]
         return [
             *gates.opening(self.gates, self.gate),
             *fairness.section(self.concerns),
+            *self.study_notes,
             gates.how_to_read(self.gates),
             *(block for each in parts for block in each.page),
             *pages.closing(comparison, self.headlines),

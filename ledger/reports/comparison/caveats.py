@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ledger.reports.comparison.sentences import SCORED_BY
 from ledger.reports.page import plural, some
 from ledger.reports.selection_notes import about_rounds, inexact_usage
 from ledger.stats.basis import known_values
@@ -28,6 +29,8 @@ def warnings(comparison: Comparison) -> list[str]:
         said += inexact_usage(session, contrast.metric, contrast.round_ids, arms)
         said += unknown_values(contrast)
         said += about_pooling(contrast)
+        said += unpaired(contrast)
+        said += by_another_scorer(comparison, contrast)
     used = sorted({each for contrast in comparison.contrasts for each in contrast.round_ids})
     said += unchecked_tasks(comparison, one_of("round_id", used))
     said += about_rounds(session, scope, used, [scope.baseline, *scope.arms], scope.metrics)
@@ -80,7 +83,12 @@ def left_out(comparison: Comparison, contrast: Contrast) -> Iterator[str]:
 def unequal_weights(comparison: Comparison, contrast: Contrast) -> Iterator[str]:
     used = f"{contrast.cells} and is_valid and {one_of('round_id', contrast.round_ids)}"
     mixed = f"{used} group by round_id having count(distinct max_value) > 1"
-    if round_ids := comparison.session.values("round_id", mixed):
+    round_ids = comparison.session.values("round_id", mixed)
+    # Only the sweeps of a study are pooled although each may have a top of its own.
+    is_swept = not round_ids and any(each.has_sweeps for each in comparison.scope.studies)
+    if is_swept and len(comparison.session.values("max_value", used)) > 1:
+        round_ids = contrast.round_ids
+    if round_ids:
         yield (
             f"Tasks differ in their top {contrast.metric} in {some(round_ids)}, so those with a "
             "higher one weigh more. --task or --metric success compares like with like."
@@ -112,6 +120,30 @@ def about_pooling(contrast: Contrast) -> Iterator[str]:
         )
     if row["family_count"] == 1 < row["task_count"]:
         yield "These tasks are all of one family, so the interval says nothing about others."
+
+
+def unpaired(contrast: Contrast) -> Iterator[str]:
+    if not (contrast.study and contrast.study.has_sweeps):
+        return
+    valid = f"select count(*) from {contrast.counted_cells} and is_valid"
+    if count := contrast.session.tuples(valid)[0][0] - contrast.looks[-1]["cell_count"]:
+        yield (
+            f"Left out {plural(count, 'valid attempt')} of {contrast.arm} or {contrast.baseline}, "
+            f"for which the other has no {contrast.metric} in the same sweep."
+        )
+
+
+def by_another_scorer(comparison: Comparison, contrast: Contrast) -> Iterator[str]:
+    named = comparison.scope.primary_scorer
+    if (
+        contrast.metric == comparison.scope.primary
+        and named
+        and contrast.scorer not in (named, RECORDED)
+    ):
+        yield (
+            f"The primary comparison is {SCORED_BY[named]}, and this one is "
+            f"{SCORED_BY[contrast.scorer]}."
+        )
 
 
 def unchecked_tasks(comparison: Comparison, used: str) -> Iterator[str]:

@@ -66,6 +66,12 @@ def advice(gate: Gate) -> str:
         )
     if gate.is_flat:
         return "The values never varied, so more of the same would not give an interval."
+    if study := contrast.study:
+        if study.stop_reason in ("verdict", "futility") or (
+            study.has_sweeps and study.last_round_no == study.max_rounds
+        ):
+            return "The study is over, so deciding it takes a new one."
+        return "Further rounds of the study may decide it."
     more, unit = gate.more
     if more is None:
         return "These results cannot tell how many more trials would decide it."
@@ -82,8 +88,8 @@ def advice(gate: Gate) -> str:
 
 def how_to_read(gates: list[Gate]) -> str:
     is_one_sided = all(
-        gate.contrast.pooled and (gate.contrast.round_count == 1 or gate.contrast.is_count_fixed)
-        for gate in gates
+        each.pooled and not each.study and (each.round_count == 1 or each.is_count_fixed)
+        for each in (gate.contrast for gate in gates)
     )
     said = "Each end of the interval holds at 95%." if is_one_sided else "The interval is at 95%."
     return f"{said} The gate passes if all of it is better than a loss of the margin."

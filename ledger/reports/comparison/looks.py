@@ -3,31 +3,55 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 from ledger.engine.session import Row, Session
 from ledger.errors import NotFoundError
+from ledger.names import require
+from ledger.reports.comparison import studies as study_notes
 from ledger.reports.comparison.answers import Findings
-from ledger.stats.comparison import compare
+from ledger.reports.comparison.sentences import plain_sentence
+from ledger.stats.comparison import Comparison, compare
 from ledger.stats.question import Question
+from ledger.stats.study import Stop, Study, studies
 
 
 @dataclass(frozen=True)
 class Look:
-    stop: Literal["verdict", "futility"] | None
+    stop: Stop | None
     lines: list[str]
-    """A sentence for each arm, and then any fairness flags."""
+    """A sentence for each arm, then any fairness flags, then any doubts about a verdict."""
     rows: list[Row] = field(default_factory=list)
     """The headline rows of `compare`."""
 
 
 def look(session: Session, study_id: str) -> Look:
+    require(study_id, session.values("study_id", "study_rounds"), "study")
+    (study,) = studies(session, [study_id])
+    question = Question(study.baseline, scorer=study.primary_scorer, rounds=study.round_ids)
     try:
-        found = Findings(compare(session, Question(tags=study_id)))
-    except NotFoundError:
-        return Look(None, ["Nothing can be compared yet."])
-    rows = found.headlines
-    deciding = [row for row in rows if row["is_primary"]] or rows
-    is_decided = all(row["verdict"] != "not_resolved" for row in deciding)
-    lines = [*(row["sentence"] for row in rows), *found.concerns]
-    return Look("verdict" if is_decided else None, lines, rows)
+        comparison = compare(session, question)
+    except NotFoundError as error:
+        return Look(None, [f"Not resolved: nothing can be compared yet. {error}"])
+    found, ruled = Findings(comparison), [each for each in comparison.contrasts if each.study]
+    lines = [
+        *(plain_sentence(each, each.findings[0]) for each in comparison.contrasts),
+        *(
+            f"Not resolved: {arm} and {study.baseline} have no {metric} on the same task yet."
+            for arm, metric, _ in comparison.unanswered
+        ),
+        *found.concerns,
+        *study_notes.doubts(comparison, study, ruled),
+    ]
+    if len(ruled) < len(comparison.contrasts):
+        lines.append(study_notes.not_applied(comparison, study))
+    return Look(stop(study, comparison), lines, found.headlines)
+
+
+def stop(study: Study, comparison: Comparison) -> Stop | None:
+    """Once every arm that it waits for is decided at the same look."""
+    stops = [
+        study.stop(each.looks[-1], each.alpha) for each in comparison.contrasts if each.is_deciding
+    ]
+    if len(stops) < len(study.deciding_arms) or None in stops:
+        return None
+    return "verdict" if "verdict" in stops else "futility"

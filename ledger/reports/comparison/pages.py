@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ledger.engine.session import Row
 from ledger.reports import fairness
-from ledger.reports.comparison import caveats
+from ledger.reports.comparison import caveats, studies
 from ledger.reports.comparison.sentences import result_in_words, scope_in_words
 from ledger.reports.page import Bullets, Figure, Heading, Page, Table, plural, signed
 from ledger.reports.selection_notes import signed_off, warned
@@ -18,25 +18,35 @@ from queries.metrics import about
 
 
 def comparison_page(
-    comparison: Comparison, headlines: list[Row], concerns: list[str], breakdown: Page
+    comparison: Comparison, headlines: list[Row], notes: Page, breakdown: Page
 ) -> Page:
-    first, unfair = comparison.contrasts[0], fairness.section(concerns)
+    first = comparison.contrasts[0]
     page: Page = [headlines[0]["sentence"]] if first.is_primary or len(headlines) == 1 else []
     if len(headlines) > 1:
         table: Page = [Heading(f"Against {first.baseline}"), headline_table(comparison, headlines)]
         # They follow the first verdict that the reader meets.
-        page += [*unfair, *table] if first.is_primary else [*table, *unfair]
-        if (family := max(row["family_size"] for row in headlines)) > 1:
-            others = "other " if first.is_primary else ""
-            page.append(
-                f"The {family} {others}comparisons share one 5% error rate, which widens each."
-            )
+        page += [*notes, *table] if first.is_primary else [*table, *notes]
+        page += shared_error_rates(comparison)
     else:
-        page += unfair
+        page += notes
         page.append("Intervals are at 95%. One that includes 0 does not show the arms to be equal.")
     return (
         page + (breakdown or other_scopes(comparison, headlines)) + closing(comparison, headlines)
     )
+
+
+def shared_error_rates(comparison: Comparison) -> Page:
+    deciding = [each.family_size for each in comparison.contrasts if each.is_deciding]
+    rest = [each.family_size for each in comparison.contrasts if not each.is_deciding]
+    others = "other " if deciding or comparison.contrasts[0].is_primary else ""
+    return [
+        f"The {max(sizes)} {which} share one 5% error rate, which widens each."
+        for sizes, which in (
+            (deciding, "comparisons that the study stops on"),
+            (rest, f"{others}comparisons"),
+        )
+        if max(sizes, default=1) > 1
+    ]
 
 
 def other_scopes(comparison: Comparison, headlines: list[Row]) -> Page:
@@ -63,7 +73,8 @@ def worth_showing(contrast: Contrast) -> list[Finding]:
 
 
 def allows_looks(contrast: Contrast, finding: Finding) -> bool:
-    return finding.method.startswith(("M6", "M10")) and not contrast.is_count_fixed
+    is_sequential = finding.method.startswith(("M6", "M10"))
+    return bool(contrast.study) or (is_sequential and not contrast.is_count_fixed)
 
 
 def headline_table(comparison: Comparison, headlines: list[Row]) -> Table:
@@ -179,7 +190,7 @@ def claim_page(comparison: Comparison, rows: list[Row], concerns: list[str]) -> 
                 ]
             ),
         ]
-    return page + fairness.section(concerns) + closing(comparison)
+    return [*page, *fairness.section(concerns), *studies.notes(comparison), *closing(comparison)]
 
 
 def closing(comparison: Comparison, headlines: Sequence[Row] = ()) -> Page:

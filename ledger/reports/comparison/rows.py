@@ -40,14 +40,19 @@ def finding_rows(contrast: Contrast, findings: list[methods.Finding]) -> list[Ro
 
 def round_rows(contrast: Contrast) -> Iterator[Row]:
     """Each round alone, and all rounds up to it."""
+    ids = [row["round_id"] for row in contrast.looks] if contrast.study else contrast.round_ids
     if contrast.pooled:
-        ids = contrast.round_ids
         alone = headlines(contrast, [[each] for each in ids])
+    else:
+        rounds = sorted(contrast.rounds, key=lambda row: ids.index(row["round_id"]))
+        alone = [methods.one_round(row, contrast.alpha)[0].estimate for row in rounds]
+    if contrast.study:
+        running = [contrast.study.estimate(row, contrast.alpha) for row in contrast.looks]
+    elif contrast.pooled:
         running = headlines(contrast, [ids[: count + 1] for count in range(len(ids))])
     else:
-        alone = [methods.one_round(row, contrast.alpha)[0].estimate for row in contrast.rounds]
         running = [methods.after_each_round(row, contrast.alpha) for row in contrast.running]
-    for look, round_id in enumerate(contrast.round_ids):
+    for look, round_id in enumerate(ids):
         yield {
             **contrast.names,
             "round_id": round_id,

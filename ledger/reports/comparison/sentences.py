@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ledger.reports.page import plural, signed
+from ledger.reports.page import plural, settled, shown, signed
 from ledger.stats import methods
 from ledger.stats.contrast import Contrast
-from ledger.stats.intervals import Estimate
+from ledger.stats.intervals import NO_VARIATION, Estimate
 from queries.metrics import about
 
 SCORED_BY = {
@@ -26,6 +26,35 @@ def sentence(contrast: Contrast, finding: methods.Finding) -> str:
     figures, scope = result_in_words(contrast, finding), scope_in_words(contrast, finding)
     evidence = f"{plural(contrast.round_count, 'round')}, {SCORED_BY[contrast.scorer]}"
     return f"{claim}: {figures} for {scope} ({evidence})."
+
+
+def plain_sentence(contrast: Contrast, finding: methods.Finding) -> str:
+    """The same finding without signs or brackets, for someone who is watching a study run."""
+    arm, baseline, estimate = contrast.arm, contrast.baseline, finding.estimate
+    if (verdict := contrast.verdict(finding)) != "not_resolved":
+        claim = f"{arm} is {verdict} than {baseline}"
+    else:
+        claim = f"Not resolved whether {arm} is better or worse than {baseline}"
+    top, unit, factor = contrast.max_value, about(contrast.metric).unit, 1
+    if top == 1:
+        unit, factor = "percentage points", 100
+    out_of = f", out of {shown(contrast.mean_scale)}" if top and top != 1 else ""
+
+    def amount(value: float, unit: str = "") -> str:
+        value = settled(factor * (min(top, max(-top, value)) if top else value))
+        size = f"{abs(value):,.0f}" if abs(value) >= 100 else shown(float(f"{abs(value):.3g}"))
+        return " ".join(filter(None, [size, unit, "lower" if value < 0 else "higher"]))
+
+    is_level = abs(estimate.difference) < NO_VARIATION
+    gap = amount(estimate.difference, unit or ("points" if top else "")) + out_of
+    if estimate.low is None or estimate.high is None:
+        interval = f"no interval: {estimate.why_no_interval}"
+    else:
+        interval = f"95% interval {amount(estimate.low)} to {amount(estimate.high)}"
+    return (
+        f"{claim} on {contrast.metric}: {'no difference' if is_level else gap} ({interval}), "
+        f"after {plural(contrast.round_count, 'round')}."
+    )
 
 
 def scope_in_words(contrast: Contrast, finding: methods.Finding) -> str:

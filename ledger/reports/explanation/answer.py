@@ -107,7 +107,7 @@ class Explanation(Answer):
 
     def page(self) -> Page:
         page: Page = [row["sentence"] for row in self.verdict.headlines]
-        page += fairness.section(self.verdict.concerns)
+        page += [*fairness.section(self.verdict.concerns), *self.verdict.study_notes]
         page.append(f"{wording.summary(self.rows)} {wording.ASSOCIATIONS}")
         for each in self.sections:
             has_many_arms = len(self.comparison.contrasts) > 1

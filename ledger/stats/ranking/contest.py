@@ -11,10 +11,11 @@ from ledger.engine.session import Row, Session
 from ledger.errors import NotFoundError, UsageError
 from ledger.names import matching
 from ledger.stats import fairness
-from ledger.stats.question import RECORDED, SCORERS, Question, with_metrics
+from ledger.stats.question import RECORDED, SCORERS, Question, declared_scorer, with_metrics
 from ledger.stats.ranking.groups import comparable_groups
 from ledger.stats.reruns import Rerun, picked_reruns
 from ledger.stats.selection import Filters, Selected, selected
+from ledger.stats.study import studies_among
 from queries.literals import literal, one_of, table_of
 
 USUAL_TRIES = 5
@@ -95,14 +96,17 @@ def contest(session: Session, k: int | None = None, **options: Unpack[Options]) 
             "metric_cells", one_of("arm", matching(question.arms, known, "arm"))
         )
     declared = session.rows(f"select * from declared_comparisons where {chosen}")
+    studies_among(declared, question.fixed_rounds)
     session, metrics, _ = with_metrics(session, question, declared, also=["cost"])
     if len(metrics) > 1:
         raise UsageError("Arms are ranked by one --metric.")
     (metric,) = metrics
-    scorer = scorer_of(session, metric, question.scorer)
+    named = declared_scorer(question, declared)
+    scorer = scorer_of(session, metric, question.scorer, named)
     if scorer is None:
         raise NotFoundError(f"The selection has no {metric} by the scorer {question.scorer}.")
-    passes = scorer_of(session, "success", question.scorer) if scorer == RECORDED else scorer
+    is_effort = scorer == RECORDED
+    passes = scorer_of(session, "success", question.scorer, named) if is_effort else scorer
     rule: Row = {"scorer": scorer, "metric": metric, "pass_scorer": passes or scorer}
     session = session.replaced("rank_rule", table_of([rule]))
 
@@ -114,15 +118,16 @@ def contest(session: Session, k: int | None = None, **options: Unpack[Options]) 
     return Contest(session, selection, metric, scorer, k, groups, question.fixed_rounds)
 
 
-def scorer_of(session: Session, metric: str, asked: str | None) -> str | None:
-    """The strongest that scored two arms or more, else the strongest."""
+def scorer_of(session: Session, metric: str, asked: str | None, named: str | None) -> str | None:
+    """The one that the rounds name, else the strongest. One that scored two arms comes first."""
     arm_counts = dict(
         session.tuples(
             "select scorer, count(distinct arm) from metric_cells "
             f"where is_valid and metric = {literal(metric)} group by scorer"
         )
     )
-    wanted = [each for each in (RECORDED, *([asked] if asked else SCORERS)) if each in arm_counts]
+    choices = [asked] if asked else [named, *SCORERS]
+    wanted = [each for each in (RECORDED, *choices) if each in arm_counts]
     return min(wanted, key=lambda scorer: arm_counts[scorer] < 2, default=None)
 
 
