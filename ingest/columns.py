@@ -41,6 +41,8 @@ BATCH = READINGS.append(pa.field("piece", pa.int32()))
 
 COLUMN_NAMES = frozenset(READINGS.names)
 ONLY_IN_RAW = frozenset({"round_id", "notes", "extra"})
+NUMBERED = frozenset({"findings", "expected_findings"})
+"""Lists whose order counts. They go to `body`, each item with its number."""
 
 
 def row_of(event: Event) -> dict[str, Any]:
@@ -54,6 +56,9 @@ def row_of(event: Event) -> dict[str, Any]:
             row["scores"] = list(value.items())
         elif name in COLUMN_NAMES:
             row[name] = value
+        elif name in NUMBERED:
+            body[name] = [{"item_no": no, "item": item} for no, item in enumerate(value, 1)]
+            body[f"{name}_count"] = len(value)
         elif isinstance(value, list):
             row.setdefault("mentions", []).extend([(name, item) for item in value])
             body[f"{name}_count"] = len(value)

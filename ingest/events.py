@@ -23,6 +23,7 @@ from ingest.fields import (
     State,
     Time,
 )
+from ingest.findings import ExpectedFinding, Finding
 
 
 class RoundOpened(Event):
@@ -135,12 +136,21 @@ class WorkspacePrepared(Event):
 
 
 class AnswerKey(Event):
-    """The files that a right answer to a task involves."""
+    """The files that a right answer to a task involves, and what it finds."""
 
     event_type: Literal["answer_key"] = "answer_key"
     task_id: Name
     expected_files: list[str] | None = None
     """Paths from the root of the repository."""
+    expected_findings: list[ExpectedFinding] | None = None
+    """Each has an `id` and `match_terms`, a list of groups of terms. Their order counts."""
+
+    @model_validator(mode="after")
+    def _has_distinct_ids(self) -> Self:
+        ids = [finding.id for finding in self.expected_findings or ()]
+        if len(set(ids)) < len(ids):
+            raise ValueError("gives two expected findings the same id")
+        return self
 
 
 class LaneAssigned(Event):
@@ -281,7 +291,10 @@ class Result(Event):
 
 
 class TaskResult(Result):
-    """The agent's own account of a task. Its scorer is `self`."""
+    """The agent's own account of a task. Its scorer is `self`.
+
+    One that has `findings` but no score and no state is scored by the answer key, as a `check`.
+    """
 
     event_type: Literal["task_result"] = "task_result"
     final_state: State | None = None
@@ -312,6 +325,10 @@ class TaskResult(Result):
     """Events that back the result: ids, or `file.jsonl:LINE`."""
     has_evidence: bool | None = None
     """It cites evidence."""
+    has_notes: bool | None = None
+    """It gives an answer in words."""
+    findings: list[Finding] | None = None
+    """What it found, each as a text or an object. An empty list says that it found nothing."""
     claim_overreach: str | None = None
     """How far its claims outran its proof."""
     primary_failure_class: str | None = None
@@ -389,11 +406,12 @@ VOCABULARY: dict[str, type[Event]] = {
 def json_schema() -> dict[str, Any]:
     """The schema of one line."""
     _, schema = models_json_schema([(model, "validation") for model in VOCABULARY.values()])
-    for definition in schema["$defs"].values():
+    names = sorted(model.__name__ for model in VOCABULARY.values())
+    for definition in map(schema["$defs"].get, names):
         definition["required"] = ["event_type", *definition.get("required", [])]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Roundledger event",
-        "oneOf": [{"$ref": f"#/$defs/{name}"} for name in schema["$defs"]],
+        "oneOf": [{"$ref": f"#/$defs/{name}"} for name in names],
         **schema,
     }

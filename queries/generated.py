@@ -27,7 +27,7 @@ def views(written: Iterable[View]) -> Iterator[View]:
     yield View("log_formats", "activity", header, table_of(logs))
 
     names = [
-        {"metric": name, "higher_is_better": metric.higher_is_better}
+        {"metric": name, "higher_is_better": metric.higher_is_better, "is_share": metric.is_share}
         for metric in METRICS.values()
         for name in filter(None, (metric.name, metric.alias))
     ]

@@ -20,9 +20,12 @@ class Metric:
     """The protocol's name for it."""
     decimals: int = 2
     is_in_all: bool = True
+    is_share: bool = False
+    """It has a `view`, and lies between 0 and 1."""
 
 
 STATED = "stated_efforts"
+FOUND = "finding_recalls"
 METRICS = {
     metric.name: metric
     for metric in (
@@ -34,10 +37,17 @@ METRICS = {
         Metric("searches", STATED, "As the agent counts them", alias="search_iterations"),
         Metric("time_to_context", STATED, "Self-timed", "s", alias="time_to_good_context_ms"),
         Metric("time_to_proof", STATED, "Self-timed", "s", alias="time_to_full_proof_ms"),
-        Metric("agent_time", STATED, "How long the agent ran, from a check", "s"),
+        Metric("logged_files_opened", "logged_efforts", "As its transcript shows them"),
+        Metric("logged_searches", "logged_efforts", "As its transcript shows them"),
+        Metric("time_to_key_file", "key_file_times", "Until it opened a file of the key", "s"),
+        Metric("agent_time", "agent_times", "How long the agent ran, by its harness", "s"),
         Metric("patch_size", STATED, "Lines changed, from a check"),
         Metric("irrelevant_files_opened", "localization", "Opened files not in the answer key"),
         Metric("files_changed_outside", "patch_scopes", "Changed files not in the answer key"),
+        Metric(
+            "finding_recall", FOUND, "Expected findings found", higher_is_better=True, is_share=True
+        ),
+        Metric("unmatched_findings", FOUND, "Findings that match none in the key"),
         Metric("tool_calls", "task_costs", "Calls of any tool"),
         Metric("tokens", "task_costs", "Input and output tokens together"),
         Metric("cost", "task_costs", "Stated, or from prices", "USD", alias="cost_usd", decimals=4),

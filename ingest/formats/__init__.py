@@ -34,7 +34,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-READERS_VERSION = 3
+READERS_VERSION = 4
 """Raised whenever a reader gives other rows for the same bytes."""
 
 

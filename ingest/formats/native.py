@@ -10,6 +10,7 @@ from typing import Any
 
 from ingest import files, lines
 from ingest.events import VOCABULARY
+from ingest.findings import listed
 from ingest.parsing import as_text, leading_objects, object_or_empty, parse_object
 from ingest.source import Given, Piece, Source, Stated, UnusableError
 from ingest.unknowns import lacks_its_score, without_placeholders
@@ -139,8 +140,9 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
 
 
 def notes(content: bytes, piece: Piece) -> Iterator[Note]:
-    if written := object_or_empty(content).get("notes"):
+    line = object_or_empty(content)
+    if any(written := (line.get("notes"), listed(line.get("findings")))):
         for _, event in read(content, piece):
             said = vars(event)
             if scorer := SCORERS.get(said["event_type"]):
-                yield from noted(scorer, said["lane_id"], said["task_id"], written)
+                yield from noted(scorer, said["lane_id"], said["task_id"], *written)

@@ -21,8 +21,10 @@ owned as (
     from found
     inner join attempt_results as results using (round_id, source_path, task_id)
     inner join attempt_places as places using (attempt_id)
+    left join finding_scores as by_key on results.seq = by_key.seq
     where
-        found.author = results.scorer and found.lane_id in (results.stated_lane_id, places.lane_id)
+        found.author = case when by_key.seq is null then results.scorer else 'self' end
+        and found.lane_id in (results.stated_lane_id, places.lane_id)
     union all
     select places.attempt_id, found.seq, found.part_no, found.author, found.note, found.source_path
     from found

@@ -37,9 +37,11 @@ cells as (
     union all
     select
         attempted.round_id, attempted.lane_id, attempted.task_id, 'recorded' as scorer,
-        attempted.is_valid, recorded.metric, recorded.amount, null as max_value
+        attempted.is_valid, recorded.metric, recorded.amount,
+        case when named.is_share then 1 end as max_value
     from attempted
     inner join recorded_metrics as recorded using (round_id, lane_id, task_id)
+    inner join metric_names as named on recorded.metric = named.metric
     union all
     select
         round_id, lane_id, task_id, 'recorded' as scorer, is_valid, metric, amount, 1 as max_value

@@ -10,7 +10,8 @@ with parsed as (
             "time_to_good_context_ms": "double", "time_to_full_proof_ms": "double",
             "files_opened_count": "bigint", "tests_or_commands_run_count": "bigint",
             "has_evidence": "boolean", "claim_overreach": "varchar",
-            "primary_failure_class": "varchar"
+            "primary_failure_class": "varchar", "has_notes": "boolean",
+            "correct_files_count": "bigint", "findings_count": "bigint"
         }') as said
     from current_facts
     where kind = 'task_result'
@@ -29,5 +30,8 @@ select
     parsed.said.tests_or_commands_run_count as tests_or_commands_run,
     parsed.said.has_evidence,
     parsed.said.claim_overreach,
-    parsed.said.primary_failure_class as failure_class
+    parsed.said.primary_failure_class as failure_class,
+    parsed.said.has_notes,
+    parsed.said.correct_files_count as correct_files,
+    parsed.said.findings_count as finding_count
 from parsed;

@@ -3,6 +3,7 @@
 -- Public.
 -- expected_count: the files in the key; null without one.
 -- found_count: those that the lane lists as opened or as correct; null if it gives neither list.
+-- A result that is still the template gives no list.
 -- recall: found_count / expected_count.
 -- irrelevant_files_opened: opened, and not in the key; null without a key or a `files_opened`.
 create or replace view localization as
@@ -35,12 +36,14 @@ counted as (
         expected.expected_count,
         case
             when
-                expected.expected_count > 0
+                expected.expected_count > 0 and untouched.seq is null
                 and (said.files_opened is not null or listed.seq is not null)
                 then coalesce(listed.found_count, 0)
         end as found_count,
         case
-            when expected.expected_count > 0 and said.files_opened is not null
+            when
+                expected.expected_count > 0 and untouched.seq is null
+                and said.files_opened is not null
                 then coalesce(listed.irrelevant_count, 0)
         end as irrelevant_files_opened
     from latest_results as results
@@ -48,6 +51,7 @@ counted as (
     inner join lanes using (round_id, lane_id)
     left join expected using (round_id, task_id)
     left join listed using (seq)
+    left join untouched_results as untouched using (seq)
     where not lanes.is_judge
 )
 

@@ -29,6 +29,11 @@ def schema_id(kind: str) -> str:
     return f"m1nd-real-world-agent-{kind}-v0"
 
 
+def hunt_schema_id(kind: str) -> str:
+    return f"m1nd-bug-hunt-{kind}-v0"
+
+
+HUNT_RESULT = hunt_schema_id("audit-result")
 OTHER_SCHEMA = f'not "{schema_id("lane-result")}"'
 """How the problem of a result file in another schema ends."""
 
@@ -64,7 +69,14 @@ def sources(root: Path, given: Given, only: Path | None = None) -> Iterator[Sour
             labels = given.labels() | {"lane_id": lane_id}
             if transcript := transcripts.source(path, round_id.strip(), found.path, labels):
                 found = replace(transcript, created_at=found.created_at)
+        if plan.get("schema") == schema_id("round") and is_hunt_result(path):
+            # The protocol ignores it, and a reader cannot see what round its file is in.
+            found = replace(found, labels={"is_foreign": True})
         yield found
+
+
+def is_hunt_result(path: Path) -> bool:
+    return path.parent.name == RESULTS and first_look(path).get("schema") == HUNT_RESULT
 
 
 def lane_named_by(place: str, planned: set[str | None]) -> str | None:

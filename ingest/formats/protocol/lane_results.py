@@ -15,6 +15,7 @@ TEXTS = ("final_state", "mode", "repo_id", "claim_overreach", "primary_failure_c
 LISTS = ("files_opened", "correct_files", "tests_or_commands_run", "event_refs")
 AS_WRITTEN = (
     "task_id",
+    "findings",
     "requires_code_change",
     "code_changed",
     "false_start_count",
@@ -24,9 +25,8 @@ AS_WRITTEN = (
 )
 
 
-def read_result(result: dict[str, Any], content: bytes, file_stem: str) -> Iterator[Reading]:
-    lane_id = as_text(result.get("lane_id")) or file_stem
-    yield from leniently(
+def read_lane(result: dict[str, Any], lane_id: str) -> Iterator[Reading]:
+    return leniently(
         events.LaneReported,
         1,
         "the result",
@@ -34,6 +34,11 @@ def read_result(result: dict[str, Any], content: bytes, file_stem: str) -> Itera
         has_testimony=bool((as_text(result.get("agent_testimony")) or "").strip()),
         **{key: as_text(result.get(key)) for key in ("arm", "model", "started_at", "finished_at")},
     )
+
+
+def read_result(result: dict[str, Any], content: bytes, file_stem: str) -> Iterator[Reading]:
+    lane_id = as_text(result.get("lane_id")) or file_stem
+    yield from read_lane(result, lane_id)
     for key in ("task_results", "adjudications"):
         if not isinstance(result.get(key) or [], list):
             yield 1, Problem(f"has {key} that is not a list")
@@ -46,6 +51,7 @@ def read_result(result: dict[str, Any], content: bytes, file_stem: str) -> Itera
             scores=without_nulls(task.get("scores")),
             dimension_max=DIMENSION_MAX,
             has_evidence=bool(task.get("evidence")),
+            has_notes=bool(task.get("notes") or task.get("patch_summary")) or None,
             **{key: task.get(key) for key in AS_WRITTEN},
             **{key: as_text(task.get(key)) for key in TEXTS},
             **{key: as_texts(task.get(key)) for key in LISTS},

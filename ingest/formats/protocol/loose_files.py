@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ingest import files
-from ingest.formats.protocol.folders import RESULTS, STREAMS, schema_id, source
+from ingest.formats.protocol.folders import HUNT_RESULT, RESULTS, STREAMS, schema_id, source
 from ingest.parsing import as_text, leading_objects, object_or_empty
 from ingest.source import Given, Source, UnusableError
 
@@ -16,7 +16,7 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
     name = Path(files.plain_name(path))
     if name.suffix.lower() == ".json":
         result = object_or_empty(files.read_document(path))
-        if result.get("schema") != schema_id("lane-result"):
+        if result.get("schema") not in (schema_id("lane-result"), HUNT_RESULT):
             return None
         return [placed(path, [result], given, f"{RESULTS}/{{}}.json")]
     events = [line for line in leading_objects(head) if is_event(line)]

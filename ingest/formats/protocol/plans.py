@@ -7,12 +7,15 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import ValidationError
+
 from ingest import events
+from ingest.findings import ExpectedFinding
 from ingest.formats.protocol.folders import schema_id
 from ingest.parsing import as_text, object_at, objects_at
 from ingest.positions import numbered
 from ingest.records import AliasAssigned
-from ingest.validation import Reading, leniently
+from ingest.validation import Problem, Reading, leniently
 
 STOCK_DIMENSIONS = (
     "orientation",
@@ -96,13 +99,47 @@ def fixtures(document: dict[str, Any], content: bytes, is_lock: bool) -> Iterato
 
 def read_answer_key(key: dict[str, Any], content: bytes) -> Iterator[Reading]:
     for line_no, place, task in numbered(key, content, "tasks", "task_id"):
-        yield from leniently(
-            events.AnswerKey,
+        expected = object_at(task, "answer_key") or task
+        yield from read_key(
             line_no,
             place,
-            task_id=task.get("task_id"),
-            expected_files=(object_at(task, "answer_key") or task).get("expected_files"),
+            task.get("task_id"),
+            expected.get("expected_files"),
+            expected.get("expected_findings") or None,
         )
+
+
+def read_key(line_no: int, place: str, task_id: Any, paths: Any, wanted: Any) -> Iterator[Reading]:
+    """Recall over only some of the expected findings would be wrong, so one bad one costs all."""
+    if wanted is not None:
+        listed = wanted if isinstance(wanted, list) else [None]
+        wanted = [{k: object_at(each).get(k) for k in ("id", "match_terms")} for each in listed]
+        if fault := why_unscorable(wanted):
+            yield line_no, Problem(f"{place} is unscorable: {fault}")
+            wanted = None
+    yield from leniently(
+        events.AnswerKey,
+        line_no,
+        place,
+        task_id=task_id,
+        expected_files=paths,
+        expected_findings=wanted,
+    )
+
+
+def why_unscorable(wanted: list[dict[str, Any]]) -> str | None:
+    """Pages show problems, so this quotes nothing of the key."""
+    if not wanted:
+        return "it expects no findings"
+    for number, each in enumerate(wanted, 1):
+        if not each["match_terms"]:
+            return f"expected finding {number} of {len(wanted)} has no match_terms"
+        try:
+            ExpectedFinding.model_validate(each)
+        except ValidationError:
+            return f"expected finding {number} needs an id, and match_terms that are lists of words"
+    ids = {str(each["id"]) for each in wanted}
+    return "two expected findings have the same id" if len(ids) < len(wanted) else None
 
 
 def read_blind_map(blind_map: dict[str, Any], content: bytes) -> Iterator[Reading]:

@@ -18,6 +18,8 @@ from ledger.progress import Tell, silent
 
 STATES = ("success", "partial", "failed", "invalidated")
 CLASSES = ("comparable", "partial", "excluded", "needs_review")
+FINDING_MODES = ("review", "plan", "docs")
+"""The answer to such a task is a list of findings, so it may be empty but not left unfilled."""
 JUDGE_KEYS = {
     "primary_lane_id": "lane_id",
     "task_id": "task",
@@ -118,6 +120,8 @@ def lane_faults(result: dict[str, Any], lane_id: str, expected: Expectations) ->
         yield from choice_faults(f"{where}.final_state", task.get("final_state"), STATES)
         yield from score_faults(f"{where}.scores", task.get("scores"), expected.dimensions)
         yield from type_faults(where, task)
+        if is_filled or result.get("agent_testimony"):
+            yield from finding_faults(f"{where}.findings", task)
         yield from reference_faults(f"{where}.event_refs", task, lane_id, expected)
     for task_id in expected.task_ids:
         if tasks and task_id not in seen:
@@ -187,6 +191,23 @@ def type_faults(where: str, task: dict[str, Any]) -> Faults:
         for key in keys:
             if task.get(key) is not None and not fits(task[key]):
                 yield Fault(f"{where}.{key}", found(task[key]), f"Make it {wanted}.")
+
+
+def finding_faults(where: str, task: dict[str, Any]) -> Faults:
+    findings = task.get("findings")
+    fix = "List each finding as a text of its own, or give [] if there are none."
+    if isinstance(findings, list):
+        for index, finding in enumerate(findings):
+            if not (isinstance(finding, str | dict) and has_words(finding)):
+                yield Fault(f"{where}[{index}]", found(finding), "Say what you found, or drop it.")
+    elif findings is not None:
+        yield Fault(where, found(findings), fix)
+    elif "findings" in task and task.get("mode") in FINDING_MODES:
+        yield Fault(where, "is still null", fix)
+
+
+def has_words(finding: str | dict[str, Any]) -> bool:
+    return any(finding.values()) if isinstance(finding, dict) else bool(finding.strip())
 
 
 def reference_faults(
