@@ -14,6 +14,9 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 from ingest.source import Given
 from ledger.bundled import bundled
 from ledger.errors import UsageError
+from ledger.harness.execution.limits import BACK_OFF_SECONDS as BACK_OFF_SECONDS
+from ledger.harness.execution.limits import RETRIES as RETRIES
+from ledger.harness.execution.limits import Limits
 from ledger.harness.tasks.options import Options
 from ledger.progress import Progress, Tell, silent
 from ledger.reports.answer import Answer, Query, Rows
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
     from ledger.reports.attempts import Attempts
     from ledger.reports.comparison.answers import Findings
     from ledger.reports.ingest_summary import IngestSummary
+    from ledger.reports.study_end import StudyEnd
     from ledger.stats.comparison import Comparison
     from ledger.stats.question import Options as Asked
     from ledger.stats.ranking.contest import Options as Ranked
@@ -540,6 +544,27 @@ class Ledger:
 
         return tidy(self._location)
 
+    # Run a study. Options as in docs/studies.md.
+
+    @as_frame
+    def run_study(self, **options: Any) -> StudyEnd:
+        """Run rounds until the study's rule stops it. A row for each arm against the baseline.
+
+        The rows are the headlines of `compare`, with `study_id`, `spent_usd`, and the `reason` that
+        it stopped: `verdict`, `futility`, `max_rounds`, `budget` or `errors`.
+        """
+        from ledger.harness.studies.options import StudyOptions
+        from ledger.harness.studies.run import run_study
+
+        return run_study(self._location, StudyOptions(**options))
+
+    @as_frame
+    def status(self, folder: StrPath = ".") -> Answer:
+        """A row for each lane of the study or round that is running in or under a folder."""
+        from ledger.harness.execution.board import status
+
+        return status(Path(folder))
+
     # Set rounds up and run them. Of these, only `run_round` touches the ledger.
 
     def fetch_fixtures(
@@ -565,10 +590,11 @@ class Ledger:
         lane_fixtures_dir: StrPath = LANE_FIXTURES_DIR,
     ) -> dict[str, Any]:
         """Write a round folder, and return its plan."""
+        from ledger.harness.rounds.battery import load
         from ledger.harness.rounds.init import initialise
 
         return initialise(
-            battery, Path(out_dir), round_id, Path(fixtures_dir), Path(lane_fixtures_dir)
+            load(battery), Path(out_dir), round_id, Path(fixtures_dir), Path(lane_fixtures_dir)
         )
 
     def prepare_lane_fixtures(
@@ -594,13 +620,21 @@ class Ledger:
         jobs: int | None = None,
         seed: int = 0,
         isolate: bool = True,
+        retries: int = RETRIES,
+        back_off: float = BACK_OFF_SECONDS,
+        retry_failed: bool = False,
+        lane_budget: float | None = None,
         tell: Tell = print,
     ) -> IngestSummary:
-        """Run a prepared round's unfinished lanes, with a shell command an arm, and ingest."""
+        """Run a prepared round's unfinished lanes, and ingest it.
+
+        An agent is `claude-code`, `codex` or a shell command.
+        """
         from ledger.harness.rounds.run import run_round
 
+        limits = Limits(timeout, retries, back_off, retry_failed, lane_budget)
         return run_round(
-            self._location, Path(folder), agents or {}, judge, timeout, jobs, seed, isolate, tell
+            self._location, Path(folder), agents or {}, judge, limits, jobs, seed, isolate, tell
         )
 
     def judge_input(
@@ -682,9 +716,17 @@ class Ledger:
 
     @as_frame
     def validate(self, **options: Any) -> Attempts:
-        """A row for each task: `ok` if its reference passes, or its starter is rejected."""
+        """A row for each task: `ok` if its reference passes, or its starter is rejected.
+
+        With `battery`, `ok` if its check rejects the untouched checkout and its key's files exist.
+        """
         from ledger.harness.tasks.validation import validate
 
+        if battery := options.pop("battery", None):
+            from ledger.harness.rounds.validation import validate_battery
+
+            fixtures_dir = Path(options.pop("fixtures_dir", FIXTURES_DIR))
+            return validate_battery(battery, fixtures_dir, Options(**options))
         options.setdefault("solution", "reference")
         return validate(self._location, Options(**options), self._is_named)
 

@@ -24,6 +24,7 @@ MODULES = (
     "correct",
     "prices",
     "upkeep",
+    "studies",
     "rounds",
     "agents",
     "tasks",

@@ -10,6 +10,7 @@ from typer import Argument, Exit, Option
 from ledger import api
 from ledger.cli.options import AsJson, Held, NoLedger, pairs
 from ledger.cli.output import announce, describe, resumable, say, show_json, show_page
+from ledger.cli.running import Trying
 from ledger.cli.topic import Command, Topic
 from ledger.reports.frames import answer
 from ledger.reports.page import Table, plural
@@ -127,16 +128,17 @@ def run_round(
     folder: Annotated[
         Path, Argument(metavar="FOLDER", help="A round that `init` wrote, with its lanes prepared.")
     ],
+    trying: Trying,
     agents: Annotated[
         list[str] | None,
         Option(
             "--agent",
-            metavar="ARM=COMMAND",
-            help="An arm's shell command; else the battery's. Repeatable.",
+            metavar="ARM=AGENT",
+            help="claude-code, codex or a shell command; else the battery's. Repeatable.",
         ),
     ] = None,
     judge: Annotated[
-        str | None, Option(metavar="COMMAND", help="Run the judges too, on a blind packet.")
+        str | None, Option(metavar="AGENT", help="Run the judges too, on a blind packet.")
     ] = None,
     timeout: Annotated[float, Option(min=0.001, help="Seconds that one lane may take.")] = 3600,
     jobs: Annotated[int | None, Option(min=1, help="Lanes at once; else all.")] = None,
@@ -151,7 +153,7 @@ def run_round(
     how: dict[str, Any] = {"agents": pairs(agents, "--agent takes ARM=COMMAND."), "judge": judge}
     how |= {"timeout": timeout, "jobs": jobs, "seed": seed, "isolate": isolation}
     with resumable("lanes"):
-        summary = ledger.run_round(folder, **how, tell=say)
+        summary = ledger.run_round(folder, **how, **trying, tell=say)
     announce(ledger, summary)
     (round_id,) = summary.rounds
     answer(ledger.report, round_id)  # A retracted round is refused here, with the reason.
@@ -163,8 +165,13 @@ def run_round(
         titles = {"lane_id": "lane", "arm": "arm", "agent_seconds": "seconds", "exit_code": "exit"}
         titles |= {"timed_out": "timed out", "is_isolated": "isolated"}
         titles |= {"passed_count": "checks passed", "check_count": "of"}
+        titles |= {"error": "error"} if summary.unmeasured else {}
         show_page([Table.of(runs, titles)])
         say(describe(summary).replace("\n", " "))
+    for error in summary.unmeasured:
+        say(f"Not measured: {error}")
+    if summary.unmeasured:
+        say("Once the cause is mended, the same command with --retry-failed runs only those again.")
     raise Exit(0 if summary.ok else 1)
 
 

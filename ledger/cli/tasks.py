@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Exit, Option
 
 from ledger import Ledger, UsageError
+from ledger.api import FIXTURES_DIR
 from ledger.cli.options import AsJson, Held, Named, NoLedger
 from ledger.cli.output import (
     announce,
@@ -19,6 +20,7 @@ from ledger.cli.output import (
     show_json,
     show_page,
 )
+from ledger.cli.running import Keywords, Tools, Trying
 from ledger.cli.topic import Topic
 from ledger.reports.attempts import Attempts
 from ledger.reports.frames import Framed, answer
@@ -26,7 +28,6 @@ from ledger.reports.page import Table
 
 topic = Topic("Hidden-check tasks")
 
-Keywords = dict[str, Any]
 Many = list[str] | None
 Label = Annotated[str | None, Option(metavar="TEXT", help="Recorded with the results.")]
 Jobs = Annotated[int | None, Option(min=1, help="Attempts at once; else one for each core.")]
@@ -86,6 +87,10 @@ def running(
 def solver(
     agent_cmd: Annotated[
         str | None, Option(metavar="COMMAND", help="A shell command, run in the work folder.")
+    ] = None,
+    agent: Annotated[
+        Literal["claude-code", "codex"] | None,
+        Option(help="Or a built-in agent, which runs the model that --model names."),
     ] = None,
     solution: Annotated[
         Literal["agent", "reference", "starter"], Option(help="Who does the task.")
@@ -150,6 +155,15 @@ def validate(
     solution: Annotated[
         Literal["reference", "starter"], Option(help="What to put to the evaluators.")
     ] = "reference",
+    battery: Annotated[
+        str | None,
+        Option(
+            metavar="NAME|PATH", help="Try a battery's checks and keys, in place of a folder's."
+        ),
+    ] = None,
+    fixtures_dir: Annotated[
+        Path, Option(metavar="DIR", help="Where a battery's fixtures are kept.")
+    ] = Path(FIXTURES_DIR),
     jobs: Jobs = None,
     as_json: AsJson = False,
 ) -> None:
@@ -157,6 +171,16 @@ def validate(
 
     Example: roundledger validate --tasks-dir stock --solution starter
     """
+    if battery:
+        if (where, which) != (corpus(), filters()):
+            raise UsageError("--battery takes no --tasks-dir and no filter of tasks.")
+        done = perform(ledger.validate, battery=battery, fixtures_dir=fixtures_dir, **how)
+        if as_json:
+            show(done, "json")
+        else:
+            show_page([Table.of(done.rows, {"task_id": "task", "verdict": "untouched checkout"})])
+            say(f"Logs are in {done.folders[0]}")
+        raise Exit(0 if done.ok else 1)
     done = perform(ledger.validate, **where, **which, **how, solution=solution, jobs=jobs)
     hope = "references pass" if solution == "reference" else "starters are rejected"
     conclude(ledger, done, as_json, hope)
@@ -166,6 +190,8 @@ def validate(
 def run(
     task: Annotated[str, Argument(metavar="TASK", help="A task's id, or its folder's name.")],
     who: Solver,
+    tools: Tools,
+    trying: Trying,
     where: Corpus,
     how: Running,
     ledger: Held,
@@ -176,13 +202,15 @@ def run(
 
     Example: roundledger run my-task --agent-cmd ~/agent.sh --keep-workdir
     """
-    done = perform(ledger.run, task=task, **who, **where, **how, labels={"model": model})
-    conclude(ledger, done, as_json)
+    options = who | tools | trying | where | how | {"labels": {"model": model}}
+    conclude(ledger, perform(ledger.run, task=task, **options), as_json)
 
 
 @topic.command()
 def run_all(
     who: Solver,
+    tools: Tools,
+    trying: Trying,
     where: Corpus,
     which: Filters,
     how: Running,
@@ -196,7 +224,8 @@ def run_all(
 
     Example: roundledger run-all --tasks-dir stock --agent-cmd ~/agent.sh --arm plain --trials 3
     """
-    options = who | where | which | how | {"labels": labels, "trials": trials, "jobs": jobs}
+    options = who | tools | trying | where | which | how
+    options |= {"labels": labels, "trials": trials, "jobs": jobs}
     conclude(ledger, perform(ledger.run_all, **options), as_json)
 
 

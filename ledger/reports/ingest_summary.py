@@ -41,11 +41,13 @@ class IngestSummary:
     """What was replaced, moved or renamed."""
     left_out: dict[str, int] = field(default_factory=dict)
     """Files of a run that were not stored, such as build artifacts, by kind."""
+    unmeasured: list[str] = field(default_factory=list)
+    """After `run_round`: the lanes that ended in an error, each with its cause and log."""
 
     @property
     def ok(self) -> bool:
-        """No file was refused or unusable."""
-        return not (self.counts["refused"] or self.counts["unusable"])
+        """No file was refused or unusable, and no lane that was run ended in an error."""
+        return not (self.counts["refused"] or self.counts["unusable"] or self.unmeasured)
 
     @property
     def files(self) -> pl.DataFrame:

@@ -131,7 +131,13 @@ def attempt(result: Json, line_no: int, place: str, lane: Lane) -> Iterator[Read
         **{key: result.get(key) for key in ("failure_classes", "patch_lines", "files_changed")},
     )
     ending = {"exit_code": agent.get("returncode"), "is_isolated": result.get("is_isolated")}
+    if "earlier_tries" in result:  # Our own runner wrote it.
+        ending |= {key: agent.get(key) for key in ("model", "is_over_budget")}
+        ending |= {"agent_command": agent.get("command"), "agent_version": agent.get("version")}
     yield from leniently(events.LaneFinished, line_no, place, task_id=task_id, **timing, **ending)
+    for earlier in objects_at(result, "earlier_tries"):
+        whose = {"lane_id": lane.lane_id, "task_id": task_id}
+        yield from leniently(events.TrySetAside, line_no, place, **earlier | whose)
 
 
 def run_of(result: Json) -> str | None:

@@ -18,6 +18,9 @@ from ingest.parsing import as_text, object_at, objects_at
 from ingest.source import Found, Given, LeftOut, Run, Source
 
 SUMMARY, RESULT, AGENT_LOG = "summary.json", "result.json", "agent.log"
+SESSIONS = "sessions"
+"""Our runner keeps an agent's own logs there."""
+EARLIER_TRIES = ("interrupted", "set-aside")
 BORROWED = (
     "is of a run that states no configuration, so it takes that of run {}, "
     "which has the same agent command; --arm says otherwise"
@@ -60,15 +63,17 @@ def run(folder: Path, summary: Json, command: str | None, given: Given) -> Itera
 def sources_in(folder: Path, round_id: str, home: str, labels: Json) -> Iterator[Source | LeftOut]:
     for path in files.walk(folder):
         inside = path.relative_to(folder)
-        if path.is_symlink() or len(inside.parts) > 3:
+        is_earlier = len(inside.parts) == 4 and inside.parts[1] in EARLIER_TRIES
+        if path.is_symlink() or (len(inside.parts) > 3 and not is_earlier):
             yield LeftOut(str(path), "is a link, or lies deeper than a run's own files")
             continue
         place, own = f"{home}/{inside.as_posix()}", labels
         if inside == Path(SUMMARY):
             kept = (first_look(each).get("task_id") for each in folder.glob(f"*/{RESULT}"))
             own = labels | {"has_files": sorted(map(str, kept))}
-        if inside.parts[1:] == (AGENT_LOG,):
-            task_id = as_text(first_look(path.with_name(RESULT)).get("task_id")) or inside.parts[0]
+        if inside.parts[1:2] in ((AGENT_LOG,), (SESSIONS,)):
+            result = first_look(folder / inside.parts[0] / RESULT)
+            task_id = as_text(result.get("task_id")) or inside.parts[0]
             whose = {"lane_id": labels["lane_id"], "arm": labels["arm"], "task_id": task_id}
             if transcript := transcripts.source(path, round_id, place, whose):
                 yield transcript

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Literal
@@ -16,6 +16,8 @@ from ingest.formats.protocol.plans import STOCK_DIMENSIONS
 from ingest.validation import shown, suggestion
 from ledger.bundled import bundled
 from ledger.errors import LedgerError, NotFoundError
+from ledger.harness.agents.choice import as_agent
+from ledger.harness.agents.settings import Agent
 from ledger.harness.fields import Commit, File, Id, Location, RepoPath, Table
 from ledger.harness.toml import read_toml
 
@@ -31,13 +33,11 @@ class Fixture(Table):
     why: str = ""
 
 
-class Arm(Table):
+class Arm(Agent):
     name: Id
     lane_prefix: Id | None = None
     rule: str = ""
     uses_tool: bool = False
-    command: Name | None = None
-    model: Name | None = None
 
     @property
     def prefix(self) -> str:
@@ -96,6 +96,7 @@ class Battery(Table):
     lanes_per_arm: Annotated[int, Field(ge=1, le=1000)] = 3
     judges: Annotated[int, Field(ge=0, le=1000)] = 1
     dimensions: list[Id] = Field(default=list(STOCK_DIMENSIONS), min_length=1)
+    judge: Agent = Agent()
     primary_comparison: Comparison | None = None
     fixtures: Annotated[list[Fixture], Field(min_length=1)]
     arms: Annotated[list[Arm], Field(min_length=1)]
@@ -105,6 +106,18 @@ class Battery(Table):
     @property
     def path(self) -> Path:
         return self._path
+
+    @property
+    def agents(self) -> dict[str, Agent]:
+        """By arm, with the judges'."""
+        return {arm.name: as_agent(arm) for arm in self.arms} | {JUDGE_ARM: self.judge}
+
+    def with_agents(self, agents: Mapping[str, Agent], primary: Comparison | None) -> Battery:
+        arms = [arm.model_copy(update=dict(agents[arm.name])) for arm in self.arms]
+        judge = agents.get(JUDGE_ARM, Agent())
+        judges = self.judges if judge.can_run else 0
+        changed = {"arms": arms, "judge": judge, "judges": judges, "primary_comparison": primary}
+        return self.model_copy(update=changed)
 
     @property
     def check_folders(self) -> list[Path]:

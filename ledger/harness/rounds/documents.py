@@ -16,6 +16,7 @@ from ledger.reports.round_document import NON_CLAIMS
 Document = dict[str, Any]
 
 LOCK_FILE = f"{OPERATOR_ONLY}/fixture-lock.json"
+RUN_PLAN = f"{OPERATOR_ONLY}/run-plan.json"
 WORKSPACES_FILE = "lane-workspaces.json"
 PAYLOADS = "benchmark-payloads"
 PROMPTS = "lane-prompts"
@@ -124,8 +125,8 @@ def operator_documents(
             **shared,
             "tasks": keys,
         },
-        f"{OPERATOR_ONLY}/run-plan.json": {
-            "arms": {a.name: {"command": a.command, "model": a.model} for a in battery.arms},
+        RUN_PLAN: {
+            "arms": {arm: one.model_dump(mode="json") for arm, one in battery.agents.items()},
             "checks": checks,
             "secret_paths": [str(path) for path in (battery.path, *battery.check_folders)],
             "fixture_sources": [f.url for f in battery.fixtures if not is_url(f.url)],

@@ -18,9 +18,12 @@ from ingest.formats.protocol.folders import (
     TRANSCRIPTS,
 )
 from ingest.parsing import object_at, objects_at
+from ingest.source import UnusableError
+from ingest.validation import strictly
 from ledger.errors import LedgerError
 from ledger.files import read_json
-from ledger.harness.execution.checks import Check
+from ledger.harness.agents.settings import Agent
+from ledger.harness.rounds.documents import RUN_PLAN
 
 USED = ".git/roundledger-used"
 
@@ -76,7 +79,7 @@ class RoundFolder:
             raise LedgerError(
                 f"{self.root}/lane-workspaces.json is not ok; prepare the lanes again."
             )
-        run_plan = self.root / OPERATOR_ONLY / "run-plan.json"
+        run_plan = self.root / RUN_PLAN
         self.run_plan = self._read(run_plan, "") if run_plan.exists() else {}
 
         checkouts = {
@@ -90,16 +93,13 @@ class RoundFolder:
             Lane(self.root, lane["lane_id"], lane["arm"], checkouts.get(lane["lane_id"], {}))
             for lane in objects_at(self.plan, "lanes")
         ]
-        tasks = (object_at(entry, "task") for entry in objects_at(self.plan, "task_matrix"))
-        self.repo_of = {task["task_id"]: task["repo_id"] for task in tasks}
-        self.checks = {}
-        for task_id, check in object_at(self.run_plan, "checks").items():
-            script = self.root / check["script"]
-            self.checks[task_id] = Check.at(script, script.parent, check["timeout_seconds"])
 
-    def commands(self) -> dict[str, str]:
-        arms = object_at(self.run_plan, "arms")
-        return {name: arm["command"] for name, arm in arms.items() if arm.get("command")}
+    def agents(self) -> dict[str, Agent]:
+        """By arm, as the battery set them up."""
+        try:
+            return {a: strictly(Agent, s) for a, s in object_at(self.run_plan, "arms").items()}
+        except UnusableError as error:
+            raise LedgerError(f"An arm in {self.root / RUN_PLAN} {error}.") from error
 
     def secrets(self) -> list[Path]:
         """Other rounds hold the same key and solved workspaces; fixtures hold later commits."""
@@ -116,7 +116,7 @@ class RoundFolder:
 
     def _secrets_of(self, root: Path) -> list[Path]:
         plan = first_look(root / ROUND_FILE)
-        run_plan = first_look(root / OPERATOR_ONLY / "run-plan.json")
+        run_plan = first_look(root / RUN_PLAN)
         named = [
             first_look(root / "lane-workspaces.json").get("lane_workspace_root"),
             *(repo.get("local_path") for repo in objects_at(plan, "fixture_repos")),

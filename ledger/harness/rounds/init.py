@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import shutil
 from datetime import UTC, datetime
-from os import PathLike
 from pathlib import Path
 
 from ingest.files import first_look
@@ -22,7 +21,7 @@ from ledger.errors import LedgerError, UsageError
 from ledger.files import copy_whole, write_json, write_text
 from ledger.harness.fields import ID_RULE, is_id
 from ledger.harness.rounds import documents, fixtures, prompts
-from ledger.harness.rounds.battery import Battery, Fixture, load
+from ledger.harness.rounds.battery import Battery, Fixture
 from ledger.harness.rounds.documents import (
     CHECKS,
     PAYLOADS,
@@ -35,15 +34,14 @@ from ledger.harness.rounds.folder import Lane
 
 
 def initialise(
-    name: str | PathLike[str],
+    battery: Battery,
     out_dir: Path,
     round_id: str | None,
     fixtures_dir: Path,
     lane_fixtures_dir: Path,
 ) -> Document:
     """Return the round's plan. A round in `out_dir` is replaced only if it has not begun."""
-    battery, root = load(name), out_dir.resolve()
-    now = datetime.now(UTC)
+    root, now = out_dir.resolve(), datetime.now(UTC)
     round_id = round_id or f"{battery.name[:80]}-{now:%Y%m%dT%H%M%SZ}"
     if not is_id(round_id):
         raise UsageError(f"--round-id names a folder, so it {ID_RULE}.")

@@ -7,24 +7,23 @@ import json
 import os
 import platform
 import subprocess
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from threading import Lock
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from ingest.source import Given
 from ledger.errors import UsageError
 from ledger.files import write_json
+from ledger.harness.agents.launch import command_line
+from ledger.harness.agents.settings import Agent
+from ledger.harness.execution.lock import alone
 from ledger.harness.execution.process import Runner
-from ledger.harness.execution.sandbox import NOT_ISOLATED
-from ledger.harness.tasks.attempts import AttemptRunner, workshop
-from ledger.harness.tasks.corpus import Task, digest_of_json, load
+from ledger.harness.tasks.attempts import TaskAttempt, workshop
+from ledger.harness.tasks.corpus import digest_of_json, load
 from ledger.harness.tasks.options import Options, Solution
 from ledger.harness.tasks.trials import Result, Trial, new_id
-from ledger.progress import silent
 from ledger.reports.attempts import Attempts
 from ledger.store.location import Location
 
@@ -48,11 +47,13 @@ class Bench:
         variables = {k: v for k, v in os.environ.items() if k not in INCIDENTAL_VARIABLES}
         return digest_of_json([platform.node(), self.runner.is_isolated, variables])
 
-    def metadata(self, solution: Solution) -> dict[str, Any]:
+    def metadata(self, solution: Solution, agent: Agent | None = None) -> dict[str, Any]:
         options, manifest = self.options, self.corpus.manifest
-        command = options.agent_cmd if solution == "agent" else None
+        command = agent and command_line(agent)
         known = {
             **options.labels,
+            **({"kind": agent.agent.removesuffix("-code")} if agent and agent.agent else {}),
+            **({"model": agent.model} if agent and agent.model else {}),
             "solution": solution,
             "arm": options.arm,
             "round_id": options.round_id,
@@ -69,75 +70,60 @@ class Bench:
         return {key: value for key, value in known.items() if value is not None}
 
     @contextmanager
-    def resumable_ids(self, count: int, *purpose: Any) -> Iterator[list[str]]:
+    def resumable_ids(
+        self, metadata: Mapping[str, Any], how_many: int, *purpose: Any
+    ) -> Iterator[list[str]]:
         """New ids, or those of the same command if it never finished."""
-        asked = [self.metadata(self.options.solution), [task.id for task in self.tasks]]
-        key = digest_of_json([*asked, self.runner.is_isolated, count, purpose])
+        asked = [metadata, [task.id for task in self.tasks]]
+        key = digest_of_json([*asked, self.runner.is_isolated, how_many, purpose])
         note = self.options.results / ".unfinished" / key[:16]
-        try:
-            lock = FileLock(note.with_suffix(".lock"), timeout=0).acquire()
-        except Timeout as error:
-            raise UsageError(
-                "The same command is running already, on this --results-dir."
-            ) from error
-        with lock:
+        with alone(note.with_suffix(".lock"), "The same command"):
             if not note.exists():
-                write_json(note, [new_id() for _ in range(count)])
+                write_json(note, [new_id() for _ in range(how_many)])
             yield json.loads(note.read_bytes())
             note.unlink()
 
-    def run(
-        self,
-        trials: Sequence[Trial],
-        on_trial: Callable[[], None] = silent,
-        takes_diffs: bool = True,
-    ) -> None:
-        secrets = [*self.corpus.secrets(), self.options.results, *self.ledger.on_disk]
-        attempts = AttemptRunner(self.runner, self.options, [*secrets, workshop()], takes_diffs)
-        total = sum(len(trial.tasks) for trial in trials)
-        saving = Lock()
-
-        def attempt(job: tuple[Trial, Task]) -> None:
-            trial, task = job
-            with saving:
-                if not trial.folder.exists():
-                    trial.save()
-            result = attempts.run(task, trial.metadata["solution"], trial.folder / task.id)
-            with saving:
-                trial.done[task.id] = result
-                trial.save()
-                if not trial.waiting:
-                    on_trial()
-
-        def finished() -> int:
-            return sum(len(trial.done) for trial in trials)
-
-        if self.options.isolate and not self.runner.is_isolated:
-            self.options.tell(NOT_ISOLATED)
-        if finished():
-            self.options.tell(
-                f"Finished before, and not run again: {finished()} of {total} attempts."
-            )
+    def attempts(self, trials: Sequence[Trial]) -> list[TaskAttempt]:
         create_nix_store()
-        jobs = [(trial, task) for trial in trials for task in trial.waiting]
-        try:
+        hidden = [*self.corpus.secrets(), self.options.results, *self.ledger.on_disk, workshop()]
+        return [
+            TaskAttempt(trial, task, self.runner, hidden, self.options.keep_workdir)
+            for trial in trials
+            for task in trial.tasks
+        ]
+
+    def run_without_agent(self, trials: Sequence[Trial]) -> None:
+        attempts = self.attempts(trials)
+        if self.runner.shortfall:
+            self.options.tell(self.runner.shortfall)
+        waiting = [attempt for attempt in attempts if not attempt.is_finished]
+        with self.counting(trials, len(waiting)) as on_done:
             self.runner.each(
-                attempt,
-                jobs,
-                self.options.at_once,
-                lambda _: self.options.progress(finished(), total),
+                TaskAttempt.solve_without_agent, waiting, self.options.at_once, on_done
             )
+
+    @contextmanager
+    def counting(self, trials: Sequence[Trial], waiting: int) -> Iterator[Callable[..., None]]:
+        """Gives what to call after each attempt."""
+        total = sum(len(trial.tasks) for trial in trials)
+        if before := total - waiting:
+            self.options.tell(f"Finished before, and not run again: {before} of {total} attempts.")
+        ordinal = count(before + 1)
+        try:
+            yield lambda *_: self.options.progress(next(ordinal), total)
         finally:
             for trial in trials:
                 if trial.done:
                     trial.save()
 
-    def record(self, rows: list[dict[str, Any]], folders: Sequence[Path]) -> Attempts:
+    def record(
+        self, rows: list[dict[str, Any]], folders: Sequence[Path], revise: bool = False
+    ) -> Attempts:
         if not self.records:
             return Attempts(rows, folders, None)
         from ledger.operations.ingest.paths import ingest  # It loads slowly; see `run_and_warm_up`.
 
-        return Attempts(rows, folders, ingest(self.ledger, folders, Given()))
+        return Attempts(rows, folders, ingest(self.ledger, folders, Given(), revise))
 
 
 def create_nix_store() -> None:

@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from ledger.harness.execution.checks import Checked
-from ledger.harness.execution.process import Finished
+from ledger.harness.execution.verdict import PROCESS_ERROR, Run
 from ledger.harness.tasks import score_file
 from ledger.harness.tasks.metadata import Metadata
 
-SHELL_COULD_NOT_RUN = (126, 127)
 NIX_ERRORS = {
     "syntax": r"syntax error",
     "missing-attr": r"attribute '.*' missing",
@@ -62,23 +61,23 @@ def score_of_criteria(payload: Any, task: Metadata) -> Score:
 
 
 def grade(
-    task: Metadata, agent: Finished | None, checked: Checked, path: Path, log: Path, escaped: bool
+    task: Metadata, agent: Run | None, checked: Checked, path: Path, log: Path, escaped: bool
 ) -> dict[str, Any]:
     """The keys of `result.json` that hold the verdict. `path` is the score file."""
-    timed_out = bool(agent and agent.timed_out)
-    score = read_score(path, task, checked.accepted and not timed_out)
+    was_stopped = bool(agent and agent.was_stopped)
+    score = read_score(path, task, checked.accepted and not was_stopped)
     rubric = score.detail if task.criteria and score.is_valid and score.detail else {}
-    exit_code = agent.exit_code if agent and not timed_out else 0
-    never_ran = exit_code in SHELL_COULD_NOT_RUN and not checked.accepted
+    error = agent and agent.error(has_worked=checked.accepted)
     faults = {
         "workspace-escape": task.criteria and escaped,
         checked.invalid_reason: checked.invalid_reason,
         "invalid-score-payload": not score.is_valid,
         "exit-criteria-disagreement": rubric and rubric["required_passed"] != checked.accepted,
-        "agent-process-error": never_ran or (task.criteria and exit_code),
+        PROCESS_ERROR: task.criteria and agent and agent.process.exit_code and not was_stopped,
     }
-    reason = next((reason for reason, applies in faults.items() if applies), None)
-    outcome = "agent-timeout" if timed_out else "pass" if checked.accepted else "fail"
+    reason = error or next((reason for reason, applies in faults.items() if applies), None)
+    outcome = "pass" if checked.accepted and not was_stopped else "fail"
+    outcome = "agent-timeout" if agent and agent.process.timed_out else outcome
     classes = rubric["failure_classes"] if rubric else classes_in(log, outcome)
     return {
         "passed": not reason and outcome == "pass",

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from ledger.harness.execution.limits import BACK_OFF_SECONDS, RETRIES, Limits
 from ledger.progress import Progress, Tell, silent
 
 Solution = Literal["agent", "reference", "starter"]
@@ -27,7 +28,15 @@ class Options:
     real_builds: RealBuilds = "include"
     solution: Solution = "agent"
     agent_cmd: str | None = None
+    agent: str | None = None
+    """`claude-code` or `codex`, in place of a command. Its model is the label `model`."""
+    mcp_servers: Mapping[str, str] = field(default_factory=dict)
+    skills: Sequence[str | Path] = ()
     agent_timeout_seconds: float = 300
+    retries: int = RETRIES
+    back_off: float = BACK_OFF_SECONDS
+    retry_failed: bool = False
+    lane_budget: float | None = None
     trials: int = 1
     arm: str | None = None
     round_id: str | None = None
@@ -42,6 +51,11 @@ class Options:
     @property
     def results(self) -> Path:
         return Path(self.results_dir).expanduser().resolve()
+
+    @property
+    def limits(self) -> Limits:
+        again = self.retries, self.back_off, self.retry_failed
+        return Limits(self.agent_timeout_seconds, *again, self.lane_budget)
 
     @property
     def nix_system(self) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 from ledger.files import write_json
@@ -22,7 +23,12 @@ class Trial:
     folder: Path
     tasks: Sequence[Task]
     metadata: Mapping[str, Any]
+    label: str = "trial 1"
+    """Tells it from the others that run beside it."""
+    takes_diffs: bool = True
+    """A validation's would only copy the references into the ledger."""
     done: dict[str, Result] = field(init=False)
+    _saving: RLock = field(default_factory=RLock)
 
     def __post_init__(self) -> None:
         paths = self.folder.glob("*/result.json")
@@ -30,7 +36,7 @@ class Trial:
 
     @property
     def results(self) -> list[Result]:
-        return [self.done[task.id] for task in self.tasks if task.id in self.done]
+        return [result for task in self.tasks if (result := self.done.get(task.id))]
 
     @property
     def waiting(self) -> list[Task]:
@@ -49,8 +55,17 @@ class Trial:
             "tasks": results,
         }
 
+    def begin(self) -> None:
+        if not self.folder.exists():
+            self.save()
+
+    def add(self, result: Result) -> None:
+        self.done[result["task_id"]] = result
+        self.save()
+
     def save(self) -> None:
-        write_json(self.folder / "summary.json", self.summary(), sort_keys=True)
+        with self._saving:
+            write_json(self.folder / "summary.json", self.summary(), sort_keys=True)
 
 
 def new_id() -> str:

@@ -29,8 +29,10 @@ def validate(ledger: Location, options: Options, is_named: bool) -> Attempts:
     if solution == "agent":
         raise UsageError("--solution should be reference or starter.")
     setting = {"environment_digest": bench.environment_digest}
-    with bench.resumable_ids(2, setting) as (own_id, control_id):
-        own = Trial(results / own_id, bench.tasks, bench.metadata(solution) | setting)
+    with bench.resumable_ids(bench.metadata(solution), 2, setting) as (own_id, control_id):
+        own = Trial(
+            results / own_id, bench.tasks, bench.metadata(solution) | setting, takes_diffs=False
+        )
         if solution == "reference":
             run_and_warm_up(bench, own)
             return bench.record([as_reference(result) for result in own.results], [own.folder])
@@ -44,7 +46,9 @@ def validate(ledger: Location, options: Options, is_named: bool) -> Attempts:
             if task.check.digest in held and is_perfect(held[task.check.digest][1])
         }
         unproven = [task for task in bench.tasks if task.id not in proven]
-        control = Trial(results / control_id, unproven, bench.metadata("reference") | setting)
+        control = Trial(
+            results / control_id, unproven, bench.metadata("reference") | setting, takes_diffs=False
+        )
         run_and_warm_up(bench, control, own)
         proven |= {r["task_id"]: control.folder for r in control.results if is_perfect(r)}
         rows = [as_starter(result, result["task_id"] in proven) for result in own.results]
@@ -60,7 +64,7 @@ def run_and_warm_up(bench: Bench, *trials: Trial) -> None:
                 import_module,
                 ("ledger.operations.ingest.paths", "ledger.operations.ingest.selection"),
             )
-        bench.run(trials, takes_diffs=False)
+        bench.run_without_agent(trials)
 
 
 def references(bench: Bench) -> Iterator[tuple[Path, Result]]:

@@ -1,0 +1,46 @@
+"""What a run of an agent counts as, whichever folder it is written to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ledger.harness.agents.outages import Outage
+from ledger.harness.execution.process import Finished
+
+PROVIDER_ERROR = "provider-error"
+PROCESS_ERROR = "agent-process-error"
+
+
+@dataclass(frozen=True)
+class Run:
+    process: Finished
+    command: str
+    version: str | None
+    model: str | None
+    outage: Outage | None
+    seems_unstarted: bool
+    is_over_budget: bool
+
+    @property
+    def was_stopped(self) -> bool:
+        """At its limit of time or money. That is a failure, whatever a check then finds."""
+        return not self.outage and (self.process.timed_out or self.is_over_budget)
+
+    def error(self, has_worked: bool) -> str | None:
+        """Why it measures nothing. A crash, a refusal and a limit are outcomes, and no errors.
+
+        An outage counts even after good work, or only the failures would get another try.
+        """
+        if self.outage:
+            return PROVIDER_ERROR
+        return PROCESS_ERROR if self.seems_unstarted and not has_worked else None
+
+    @property
+    def trouble(self) -> str | None:
+        if self.outage:
+            return f"its model's provider failed ({self.outage.words})"
+        if self.is_over_budget:
+            return "it went over its budget"
+        if self.process.timed_out:
+            return "it timed out"
+        return f"it exited with {self.process.exit_code}" if self.process.exit_code else None

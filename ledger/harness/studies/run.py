@@ -1,0 +1,166 @@
+"""Run a study: a round, an ingest and a look, again and again."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count
+
+from ingest.source import Given
+from ledger.engine.opening import open_session
+from ledger.errors import LedgerError, UsageError
+from ledger.harness.execution.attempt import errors_of, has_started_over
+from ledger.harness.execution.board import Board
+from ledger.harness.execution.lock import alone
+from ledger.harness.execution.prices import prices_in
+from ledger.harness.execution.process import Runner, terminating_like_ctrl_c
+from ledger.harness.execution.runner import AttemptRunner
+from ledger.harness.studies.design import Design, Stage
+from ledger.harness.studies.options import StudyOptions
+from ledger.harness.studies.plan import Plan
+from ledger.harness.studies.rounds import Rounds
+from ledger.harness.studies.sweeps import Sweeps
+from ledger.operations.ingest.paths import ingest
+from ledger.reports.comparison.looks import Look, look
+from ledger.reports.page import some
+from ledger.reports.study_end import StudyEnd
+from ledger.store.location import LOG, Location
+from ledger.store.snapshot import Snapshot
+
+
+def run_study(ledger: Location, options: StudyOptions) -> StudyEnd:
+    design = (Rounds if options.battery else Sweeps)(ledger, options)
+    with alone(design.folder / ".running", design.folder), terminating_like_ctrl_c():
+        study = Study(ledger, design, options)
+        study.prepare()
+        with study.board.running():
+            end = study.run()
+            study.board.ending = end.why
+    return end
+
+
+class Study:
+    def __init__(self, ledger: Location, design: Design, options: StudyOptions) -> None:
+        self.ledger, self.design, self.options = ledger, design, options
+        self.plan = Plan(design, options)
+        title = f"Study {self.plan.study_id}"
+        self.board = Board(design.folder, title, options.budget, options.show)
+        self.runner = AttemptRunner(
+            Runner(options.isolate),
+            design.arms.agents,
+            options.limits(design.usual_timeout),
+            self.board,
+            prices_in(ledger),
+            options.tell,
+        )
+        self._unsent: list[Stage] = []
+        self._look = Look(None, [])
+
+    def prepare(self) -> None:
+        self.plan.require_same()
+        if self.plan.is_new:
+            self._require_unused_name()
+            self.runner.try_out(self.design.arms.agents)
+            self.design.try_out(self.runner)
+        self.plan.save()
+
+    def run(self) -> StudyEnd:
+        design, plan, board = self.design, self.plan, self.board
+        for number in count(1):
+            board.begin(f"round {number} of at most {design.max_rounds}")
+            stage = design.stage(plan.round_id(number), number, plan.saved["stamp"], self.runner)
+            self.runner.enlist(stage.attempts)
+            if (design.folder / plan.round_id(number + 1)).exists():
+                self._unsent.append(stage)  # It was looked at before the next round began.
+                continue
+            stage.run()
+            errored = [
+                one for one in stage.attempts if one.holds_up and not self.options.keep_going
+            ]
+            plan.save(errored_arms=sorted({attempt.arm for attempt in errored}))
+            if not errored and not all(attempt.is_finished for attempt in stage.attempts):
+                self._look_after(number - 1)
+                return self._stop(number - 1, "budget", is_cut_off=True)
+            self._unsent.append(stage)
+            plan.record_round(number)
+            if errored:
+                self._ingest(number)
+                return self._end(number, "errors", errors=errors_of(errored))
+            self._look_after(number)
+            if reason := self._reason_to_stop(number):
+                return self._stop(number, reason)
+            for line in self._look.lines:
+                self.options.tell(f"After round {number}: {line}")
+            self._require_known_costs(number)
+        raise AssertionError
+
+    def _reason_to_stop(self, number: int) -> str | None:
+        if self._look.stop:
+            return self._look.stop
+        if number >= self.design.max_rounds:
+            return "max_rounds"
+        spent, budget = self.board.spent_usd or 0, self.options.budget
+        return "budget" if budget is not None and spent + spent / number > budget else None
+
+    def _require_known_costs(self, number: int) -> None:
+        if self.options.budget is None:
+            return
+        rows = self.board.rows.values()
+        if unpriced := [row.lane for row in rows if row.is_unpriced]:
+            raise LedgerError(
+                f"--budget cannot be kept: {some(unpriced)} spent tokens whose cost is not known. "
+                "Record the model's price with `roundledger prices`. The same command then resumes."
+            )
+        if number == 1 and (silent := sorted({row.arm for row in rows if row.cost_usd is None})):
+            self.options.tell(
+                f"No log of {some(silent)} gives a cost, so --budget leaves that out."
+            )
+
+    def _require_unused_name(self) -> None:
+        if self.ledger.names(LOG):
+            held = open_session(Snapshot(self.ledger)).values("round_id", "sources")
+            if self.plan.round_id(1) in held:
+                raise UsageError(
+                    f"The ledger has a round {self.plan.round_id(1)} already. A study is named "
+                    "after its folder, so choose another --out-dir."
+                )
+
+    def _ingest(self, last: int) -> None:
+        paths = [folder for stage in self._unsent for folder in stage.folders]
+        paths += [self.plan.events_file(last).parent]
+        revise = any(has_started_over(stage.attempts) for stage in self._unsent)
+        summary = ingest(self.ledger, paths, Given(), revise)
+        self._unsent = []
+        created = [f"Created a ledger at {self.ledger}"] * summary.created
+        for message in (*created, *summary.warnings, *summary.problems):
+            self.options.tell(message)
+        if summary.counts["refused"]:
+            raise LedgerError("The ledger refused some of the study's files, so it cannot go on.")
+
+    def _look_after(self, number: int) -> None:
+        if number:
+            if self._unsent:
+                self._ingest(number)
+            self._look = look(open_session(Snapshot(self.ledger)), self.plan.study_id)
+
+    def _stop(self, number: int, reason: str, is_cut_off: bool = False) -> StudyEnd:
+        if number:
+            self.plan.record_stop(number, reason, self.board.spent_usd)
+            self._ingest(number)
+        return self._end(number, reason, is_cut_off=is_cut_off)
+
+    def _end(
+        self, number: int, reason: str, *, is_cut_off: bool = False, errors: Sequence[str] = ()
+    ) -> StudyEnd:
+        return StudyEnd(
+            study_id=self.plan.study_id,
+            folder=self.design.folder,
+            reason=reason,
+            round_count=number,
+            can_go_on=self.design.rule == "rounds",
+            is_cut_off=is_cut_off,
+            errors=errors,
+            spent_usd=self.board.spent_usd,
+            budget_usd=self.options.budget,
+            lines=[] if errors else self._look.lines,
+            rows=[] if errors else self._look.rows,
+        )
