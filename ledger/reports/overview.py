@@ -19,6 +19,8 @@ from ledger.reports.provenance import (
 from ledger.reports.ranking.lead import lead, leading_ranks
 from ledger.reports.round_document import round_document
 from ledger.reports.round_page import mean_score, opening, round_page, success
+from ledger.reports.set_aside import set_aside_figures, set_aside_section
+from ledger.reports.tool_use import tool_use_figures, tool_use_section
 from ledger.stats.filtering import Filtered, filtered
 from ledger.stats.selection import Filters
 from ledger.version import VERSION
@@ -107,8 +109,10 @@ def overview_page(
             "Scores are over valid outcomes, by the strongest scorer that an arm has: check, then "
             "judge, then self. Events are the median over lanes."
         )
+        page += set_aside_section(set_aside_figures(chosen))
     if synthetic := {row["round_id"] for row in rows if row["is_synthetic"]}:
         page.append(synthetic_note(len(synthetic)))
+    page += tool_use_section(tool_use_figures(session))
     page += corrections(corrections_in_force(session, chosen.in_rounds))
     return [*page, citation(provenance(session, None))]
 

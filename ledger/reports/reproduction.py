@@ -36,6 +36,7 @@ ROW_NAMES = {
     "studies": ("arm", "is_real_build", "estimate"),
     "corpus_health": ("task_id",),
     "usage": ("arm",),
+    "tool_use": ("tool", "arm"),
     "exclusions": ("lane_id", "task_id", "scorer"),
     "corrections": ("correction", "lane_id", "task_id", "subject"),
     "problems": ("source_path", "line_no"),

@@ -11,6 +11,8 @@ from ledger.engine.session import Row, Session
 from ledger.reports import filter_notes
 from ledger.reports.check_figures import check_figures
 from ledger.reports.provenance import corrections_in_force, provenance
+from ledger.reports.set_aside import set_aside_figures
+from ledger.reports.tool_use import tool_use_figures
 from ledger.reports.usage_figures import usage_figures, usage_notes
 from ledger.stats.filtering import Filtered, filtered
 from ledger.stats.selection import Filters
@@ -99,6 +101,8 @@ def round_document(chosen: Filtered, round_id: str) -> Row:
         "scores": without_round(session, "arm_scores order by scorer, arm"),
         "checks": check_figures(session),
         "usage": usage_figures(chosen),
+        "tool_use": tool_use_figures(session),
+        "set_aside": set_aside_figures(chosen),
         "exclusions": session.rows(
             "select arm, lane_id, task_id, scorer, exclusion_reason from ruled_outcomes "
             "where not is_valid order by lane_id, task_id, scorer"

@@ -22,6 +22,8 @@ from ledger.reports.page import (
     shown,
 )
 from ledger.reports.provenance import citation, corrections
+from ledger.reports.set_aside import set_aside_section
+from ledger.reports.tool_use import tool_use_section
 from ledger.reports.unknowns import with_unknown
 from ledger.reports.usage_figures import usage_section
 
@@ -65,7 +67,9 @@ def round_page(report: Row, concerns: Sequence[str] = (), ranking: Sequence[Bloc
         page.append("No task has a result yet.")
     page += fairness.section(concerns)
     page += checks_section(report["checks"])
+    page += tool_use_section(report["tool_use"])
     page += usage_section(report["usage"])
+    page += set_aside_section(report["set_aside"])
     # The protocol's figures are about agents' own accounts, which checks and logs do not give.
     has_streams = any(lane["event_log_exists"] for lane in report["lanes"])
     if report["arms"] and (scorers - {"check"} or (has_streams and not scorers)):
