@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
+from pathlib import Path
 from typing import Any
 
-from ingest.formats.protocol.folders import JUDGE_ARM
+from ingest.findings import text_of
 from ingest.parsing import as_text, object_at, objects_at
+from ledger.harness.rounds.blind_evidence import blind_evidence
 from ledger.harness.rounds.emit import repos_by_task
-from ledger.harness.rounds.expectations import arms_by_lane
+from ledger.harness.rounds.expectations import arms_by_lane, repo_ids_of
 from ledger.harness.rounds.redaction import Redactor
+from ledger.harness.rounds.telltales import Telltales, present
+from ledger.progress import Tell
 
 Json = dict[str, Any]
 
-STOCK_TOOL = "m1nd"
 PATH_FIELDS = ("files_opened", "correct_files", "missed_files", "false_positive_files")
 TEXT_FIELDS = ("tests_or_commands_run", "code_changed", "patch_summary", "notes", "evidence")
 
 
-def blinded(packet: Json, plan: Json, earlier_map: Json, seed: int | None) -> tuple[Json, Json]:
+def blinded(
+    packet: Json, root: Path, plan: Json, earlier_map: Json, seed: int | None, tell: Tell
+) -> tuple[Json, Json]:
     """The blind packet and its map. The aliases of an earlier map are kept."""
     results = packet["primary_lane_results"]
     lane_ids = [result["lane_id"] for result in results]
@@ -39,18 +45,18 @@ def blinded(packet: Json, plan: Json, earlier_map: Json, seed: int | None) -> tu
     taken = {*arms_by_lane(plan), *task_ids}
     shuffled = random.Random(seed).sample(lane_ids, len(lane_ids))
     lanes = aliases("entry", shuffled, held(earlier_map, "lane_id"), taken)
-    models = [lane.get("model") for lane in [*objects_at(plan, "lanes"), *results]]
-    redactor = Redactor(
-        tools={STOCK_TOOL, as_text(plan.get("tool")) or STOCK_TOOL},
-        names={*arms_by_lane(plan).values(), *map(as_text, models)} - {JUDGE_ARM},
-        lanes=lanes,
-        repo_ids=[repo_id for repo_id in repos_by_task(plan).values() if repo_id],
-        workspace_root=as_text(plan.get("lane_workspace_root")),
-        given=given,
-    )
+    telltales = Telltales.of(root, plan)
+    # The results may come from another folder than the round's.
+    models = present(as_text(result.get("model")) for result in results)
+    redactor = redactor_of(plan, replace(telltales, names=telltales.names | models), lanes, given)
     telling = [task_id for task_id in task_ids if redactor.mask(task_id) != task_id]
     tasks = aliases("task", telling, held(earlier_map, "task_id"), taken)
     redactor.renamed = tasks
+
+    # The key may name what no lane was told, so a lane's files are cleaned without it.
+    of_files = redactor_of(plan, telltales, lanes, telltales.tasks)
+    of_files.renamed = tasks
+    evidence = blind_evidence(root, repo_ids_of(plan), telltales, of_files, tell)
 
     order = [lane_id for lane_id in lanes if lane_id in lane_ids]
     result_of = dict(zip(lane_ids, results, strict=True))
@@ -63,6 +69,7 @@ def blinded(packet: Json, plan: Json, earlier_map: Json, seed: int | None) -> tu
             {
                 "lane_id": lanes[lane_id],
                 "task_results": work(result_of[lane_id], task_ids, redactor),
+                **evidence[lane_id],
             }
             for lane_id in order
         ],
@@ -86,6 +93,17 @@ def blinded(packet: Json, plan: Json, earlier_map: Json, seed: int | None) -> tu
     }
 
 
+def redactor_of(plan: Json, telltales: Telltales, lanes: Mapping[str, str], given: Any) -> Redactor:
+    return Redactor(
+        tools=telltales.tools,
+        names=telltales.names,
+        lanes=lanes,
+        repo_ids=repo_ids_of(plan),
+        workspace_root=as_text(plan.get("lane_workspace_root")),
+        given=given,
+    )
+
+
 def held(blind_map: Json, key: str) -> dict[str, str]:
     entries = objects_at(blind_map, "aliases")
     return {entry[key]: entry["alias"] for entry in entries if key in entry and "alias" in entry}
@@ -106,9 +124,17 @@ def work(result: Json, task_ids: list[str], redactor: Redactor) -> list[Json]:
         {"task_id": redactor.mask(task_id)}
         | {key: redactor.paths(reported[task_id].get(key)) for key in PATH_FIELDS}
         | {key: redactor.clean(reported[task_id].get(key)) for key in TEXT_FIELDS}
+        | {"findings": findings(reported[task_id].get("findings"), redactor)}
         for task_id in task_ids
         if task_id in reported
     ]
+
+
+def findings(listed: Any, redactor: Redactor) -> list[str] | None:
+    """As texts, since the keys that a lane chose may be those of its tool's answers."""
+    if not isinstance(listed, list):
+        return None
+    return [text for finding in listed if (text := text_of(redactor.clean(finding)))]
 
 
 def steps(summary: Json, redactor: Redactor) -> Json:

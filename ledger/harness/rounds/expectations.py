@@ -29,6 +29,11 @@ def arms_by_lane(plan: dict[str, Any]) -> dict[str, str | None]:
     }
 
 
+def repo_ids_of(plan: dict[str, Any]) -> list[str]:
+    fixtures = [as_text(repo.get("repo_id")) for repo in objects_at(plan, "fixture_repos")]
+    return sorted({repo_id for repo_id in (*fixtures, *repos_by_task(plan).values()) if repo_id})
+
+
 class Expectations:
     """A sandboxed lane sees only round.json, and a sandboxed judge only its packet."""
 

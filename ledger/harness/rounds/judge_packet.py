@@ -16,7 +16,8 @@ from ledger.errors import LedgerError, UsageError
 from ledger.files import read_json, write_json
 from ledger.harness.rounds import blinding
 from ledger.harness.rounds.emit import repos_by_task
-from ledger.harness.rounds.expectations import arms_by_lane, dimensions_of
+from ledger.harness.rounds.expectations import arms_by_lane, dimensions_of, repo_ids_of
+from ledger.harness.rounds.lane_evidence import LIMITS, LaneEvidence, check_result, shortened
 from ledger.operations.ingest.paths import ingest
 from ledger.progress import Tell, silent
 from ledger.store.location import Folder
@@ -25,6 +26,7 @@ from ledger.store.snapshot import Snapshot
 Json = dict[str, Any]
 
 INSTRUCTIONS = (
+    "A lane's `diffs` and `check_results` come from the harness. The rest is its own word.",
     "Copy adjudication_templates into `adjudications` of your result file, and keep every key.",
     "Set adjudicated_final_state to success, partial, failed or invalidated.",
     "Score each dimension with a whole number from 0 to its maximum under `dimensions`.",
@@ -67,26 +69,32 @@ def judge_input(
         raise LedgerError(f"{lane_results_dir} is not a folder. Check --lane-results-dir.")
 
     dimensions = dimensions_of(plan)
+    recorded = {lane_id: LaneEvidence(root, lane_id) for lane_id in arms}
     packet = {
         "schema": schema_id("judge-input"),
         "round_id": plan.get("round_id"),
         "blind": False,
         "instructions": list(INSTRUCTIONS),
         "dimensions": dimensions,
+        "limits": LIMITS,
         "task_matrix": plan["task_matrix"],
         "operator_answer_key": key,
         "primary_lane_results": [
-            lane_result(lane_results_dir, lane_id) | {"lane_id": lane_id, "arm": arm}
+            lane_result(lane_results_dir, lane_id)
+            | {"lane_id": lane_id, "arm": arm}
+            | evidence(recorded[lane_id], repo_ids_of(plan))
             for lane_id, arm in arms.items()
         ],
         "event_summaries": event_summaries(root / STREAMS, list(arms)),
         "adjudication_templates": [
-            template(lane_id, task_id, dimensions) for lane_id in arms for task_id in task_ids
+            template(recorded[lane_id], task_id, dimensions)
+            for lane_id in arms
+            for task_id in task_ids
         ],
     }
     if blind:
         earlier = read_json(root / BLIND_MAP) if (root / BLIND_MAP).exists() else {}
-        packet, blind_map = blinding.blinded(packet, plan, earlier, seed)
+        packet, blind_map = blinding.blinded(packet, root, plan, earlier, seed, tell)
         write_json(root / BLIND_MAP, blind_map)
     write_json(output := output or root / JUDGE_INPUT, packet)
     tell(f"Wrote {output}, with {len(packet['adjudication_templates'])} adjudications to fill in.")
@@ -101,11 +109,27 @@ def lane_result(folder: Path, lane_id: str) -> Json:
         return {"task_results": [], "problem": f"the result {error}"}
 
 
-def template(lane_id: str, task_id: str, dimensions: Json) -> Json:
-    """No state, no points and `needs_review` make a blank, which the views do not count."""
+def evidence(lane: LaneEvidence, repo_ids: list[str]) -> Json:
     return {
-        "primary_lane_id": lane_id,
+        "diffs": {
+            repo_id: shortened(patch.decode(errors="replace"))
+            for repo_id in repo_ids
+            if (patch := lane.patch(repo_id)) is not None
+        },
+        "check_results": [
+            check_result(task_id, passed, lane.check_log(task_id))
+            for task_id, passed in sorted(lane.checks().items())
+        ],
+    }
+
+
+def template(lane: LaneEvidence, task_id: str, dimensions: Json) -> Json:
+    """No state, no points and `needs_review` make a blank, which the views do not count."""
+    run_id = lane.of_run("run_id")
+    return {
+        "primary_lane_id": lane.lane_id,
         "task_id": task_id,
+        **({"run_id": run_id} if run_id else {}),
         "adjudicated_final_state": None,
         "adjudicated_scores": dict.fromkeys(dimensions, 0),
         "comparability_class": "needs_review",

@@ -78,15 +78,27 @@ class Redactor:
         listed = self.clean(value if isinstance(value, list) else [value])
         return [path for path in listed if path and not OUTSIDE.match(str(path))]
 
+    def tells(self, text: str) -> bool:
+        """It has a name in it, other than within a word that every lane was given."""
+        if not self._secret.search(text):
+            return False
+        rest = WORD.sub(lambda word: "" if self.is_given(word[0]) else word[0], self.relative(text))
+        return bool(self._secret.search(rest))
+
+    def relative(self, text: str) -> str:
+        """With paths in a lane's checkout given from its root."""
+        if self._lane.search(text):
+            text = self._checkout.sub(lambda found: "" if found[2] else found[1], text)
+        return self._payloads.sub("", text) if "benchmark-payloads/" in text else text
+
     def _neutral(self, text: str) -> str:
-        text = self._checkout.sub(lambda found: "" if found[2] else found[1], text)
-        text = self._payloads.sub("", text)
         text = WORD.sub(
-            lambda word: self.mask(word[0]) if self._is_given(word[0]) else word[0], text
+            lambda word: self.mask(word[0]) if self.is_given(word[0]) else word[0],
+            self.relative(text),
         )
         return self._lane.sub(lambda lane: self._aliases.get(lane[0].lower(), MASK), text)
 
-    def _is_given(self, word: str) -> bool:
+    def is_given(self, word: str) -> bool:
         return word in self._shared or word in self.renamed
 
 
