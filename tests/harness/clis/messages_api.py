@@ -2,7 +2,17 @@
 
 import json
 
-from tests.harness.clis.turns import Call, Refuse, Request, Say, Shell, Spawn, UseTool, Wait
+from tests.harness.clis.turns import (
+    Call,
+    Refuse,
+    Request,
+    Say,
+    Shell,
+    Spawn,
+    UseSkill,
+    UseTool,
+    Wait,
+)
 
 
 def read(body, headers):
@@ -67,6 +77,8 @@ def as_call(turn):
             return Call("Bash", {"command": command})
         case UseTool(server, tool, arguments):
             return Call(f"mcp__{server}__{tool}", arguments)
+        case UseSkill(name):
+            return Call("Skill", {"skill": name})
         case Spawn(prompt):
             task = {"description": "Help", "prompt": prompt, "run_in_background": False}
             return Call("Agent", task | {"subagent_type": "general-purpose"})

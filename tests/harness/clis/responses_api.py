@@ -2,7 +2,7 @@
 
 import json
 
-from tests.harness.clis.turns import Refuse, Request, Say, Shell, Spawn, UseTool, Wait
+from tests.harness.clis.turns import Refuse, Request, Say, Shell, Spawn, UseSkill, UseTool, Wait
 
 
 def read(body, headers):
@@ -62,6 +62,8 @@ def as_item(turn, call_id):
             return script("exec_command", {"cmd": command, "yield_time_ms": 30000})
         case UseTool(server, tool, arguments):
             return script(f"mcp__{server}__{tool}", arguments)
+        case UseSkill(name):
+            return script("exec_command", {"cmd": f"cat $CODEX_HOME/skills/{name}/SKILL.md"})
         case Spawn(prompt):
             return team("spawn_agent", task_name="helper", message=prompt, fork_turns="none")
         case Wait():

@@ -5,7 +5,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from tests.harness.clis.turns import Fail, Say, Shell, Spawn, UseTool, Wait
+from tests.harness.clis.turns import Fail, Say, Shell, Spawn, UseSkill, UseTool, Wait
 
 ERRAND = "Count the lines of money.py."
 RATE_LIMIT = Fail(429, "rate_limit_error", "Rate limit reached. Please try again later.")
@@ -19,7 +19,7 @@ def acting(behaviour):
 
 TURNS = {
     "tool-1": [LOCATE, Spawn(ERRAND), Wait(), acting("good")],
-    "tool-2": [LOCATE, acting("good")],
+    "tool-2": [LOCATE, UseSkill("map-reading"), acting("good")],
     "control-1": [acting("sloppy")],
     "control-2": [acting("sloppy")],
     "judge-1": [acting("judges")],

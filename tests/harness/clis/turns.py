@@ -42,6 +42,11 @@ class UseTool:
 
 
 @dataclass(frozen=True)
+class UseSkill:
+    name: str
+
+
+@dataclass(frozen=True)
 class Call:
     """One of the agent's own tools."""
 
