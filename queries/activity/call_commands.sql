@@ -43,14 +43,14 @@ divided as (
         regexp_extract_all(script, '(?:\|\|?\s*)?(?:"[^"]*"|''[^'']*''|[^;|&()`\n"'']+)+', 0)
             as parts,
         case
-            when len(regexp_extract_all(script, '(?:^|[\s;&(])cd ', 0)) = 1
+            when array_length(regexp_extract_all(script, '(?:^|[\s;&(])cd ', 0)) = 1
                 then nullif(regexp_extract(script, '^[\s(]*cd +["'']?([^\s;&"'']+)', 1), '')
         end as folder
     from bare
 ),
 
 parted as (
-    select seq, folder, len(parts) = 1 as is_alone, unnest(parts) as part from divided
+    select seq, folder, array_length(parts) = 1 as is_alone, unnest(parts) as part from divided
 ),
 
 launched as (

@@ -15,7 +15,7 @@ with bare as (
             and checks.kind = 'check_result'
     where
         results.kind = 'task_result' and contains(results.body, '"findings":')
-        and coalesce(len(results.scores), 0) = 0 and checks.seq is null
+        and coalesce(array_length(results.scores), 0) = 0 and checks.seq is null
         and coalesce(results.body ->> 'score', results.body ->> 'final_state') is null
 ),
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from ledger.harness.execution import sandbox
+from ledger.harness.execution.runner import interleaved
 from ledger.harness.rounds.folder import Lane
-from ledger.harness.rounds.run import interleaved
 from tests.events import assigned, record
 
 ARMS = ("with_tool", "without_tool")

@@ -71,7 +71,7 @@ def test_the_estimates_of_a_study_agree_with_the_view(ledger, tmp_path):
     task()
     once = f"mkdir {tmp_path}/spent && {SOLVE}"
 
-    ledger.run_all(agent_cmd=once, trials=3, jobs=1)
+    ledger.run_all(agent_cmd=once, trials=3, jobs=1, isolate=False)
 
     (path,) = Path("results/studies").glob("*/summary.json")
     estimates = json.loads(path.read_text())["estimates"]
@@ -90,7 +90,7 @@ def test_an_interrupted_study_resumes_and_a_finished_one_does_not(cli, ledger, t
     os.mkfifo("started")
     stall = f"mkdir {tmp_path}/once && echo stalled && echo > {tmp_path}/started && sleep 60"
     agent = f"echo $NIXBENCH_TASK_ID >> {tmp_path}/calls; [ $NIXBENCH_TASK_ID = two ] && {stall}"
-    arguments = ["run-all", "--jobs", "1", "--agent-cmd", f"{agent}; {SOLVE}"]
+    arguments = ["run-all", "--no-isolation", "--jobs", "1", "--agent-cmd", f"{agent}; {SOLVE}"]
     command = [sys.executable, "-m", "ledger", "--ledger", ledger.path, *arguments]
     with subprocess.Popen(command) as first:
         Path("started").read_text()

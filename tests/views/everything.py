@@ -8,9 +8,11 @@ from tests.agent_logs import init, meta, process
 from tests.conftest import ROOT
 from tests.events import assigned, checked, event, jsonl, judged, record, reported
 from tests.ingest.harbor_jobs import with_agent, write_regrade, write_trial
+from tests.stats.studies import record_studies
 from tests.stats.trials import by_task, held, trials
-from tests.studies import arm, late, table, trial
+from tests.studies import arm, late, session_log, table, trial
 from tests.views import transcripts as told
+from tests.views.findings import fill_findings
 
 REAL_ROUND = ROOT.parent / "shared" / "rounds" / "real-world-v2"
 ODD_NAME = "it's a \\d ${name} é"
@@ -41,7 +43,12 @@ def fill(ledger):
     ledger.ingest(written(ledger, "a.jsonl", transcript()), round_id="r1", lane_id="a")
     ledger.ingest(written(ledger, "c.jsonl", resumed_thread()), round_id="r1", lane_id="c")
     record(ledger, *started_over())
+    record(ledger, event("round_opened", "rerun", tool="trace"))
+    traced = session_log("s9", [("Bash", "echo 'a; b' && A=1 bin/trace <<EOF\nx\nEOF")], {})
+    ledger.ingest(written(ledger, "traced.jsonl", traced), round_id="rerun", lane_id="b")
     regraded(ledger, Path(ledger.path).parent)
+    record_studies(ledger)
+    fill_findings(ledger)
     ledger.ingest(eventful(Path(ledger.path).parent / "eventful"), round_id="eventful")
     search = {"action": "save_search", "subject": "built", "value": "all", "pattern": "^make$"}
     correct.record(Snapshot(ledger._location), [search], None)

@@ -112,6 +112,8 @@ class Plan(Compared):
     def __init__(self, comparison: Comparison, effect: float) -> None:
         super().__init__(comparison, planning.plan(comparison, effect))
         self.doubts = caveats.impossible_effect(comparison, effect)
+        if any(each.study for each in comparison.contrasts):
+            self.doubts.append(studies.OF_PLANS)
 
     @property
     def warnings(self) -> list[str]:

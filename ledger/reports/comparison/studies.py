@@ -32,6 +32,7 @@ OVERSTATED = (
     "interval and not by its middle."
 )
 OF_PARTS = "The study's rule is for the whole, so the parts of --by get the usual method."
+OF_PLANS = "These counts are for the usual methods. A study's own rule and scope may need others."
 
 
 def notes(comparison: Comparison) -> list[str]:
@@ -46,8 +47,9 @@ def of_study(comparison: Comparison, study: Study) -> Iterator[str]:
         if not any(each.is_deciding for each in ruled):
             yield "This is not the comparison that it stops on, though the same rule is applied."
         yield from doubts(comparison, study, ruled)
-    if len(ruled) < len(used):
-        yield not_applied(comparison, study)
+    if others := sorted({each.arm for each in used if not each.study}):
+        whose = f"On {' and '.join(others)}: " if ruled else ""
+        yield whose + not_applied(comparison, study)
 
 
 def terms(study: Study, contrasts: list[Contrast]) -> str:
