@@ -1,24 +1,26 @@
--- Which arms' valid attempts ran several commands in a round, or several versions in any rounds?
+-- Which arms' valid attempts ran several commands in a round or study, or several versions?
 -- One row per finding.
--- A command may name its round's folder, so those of different rounds are not set side by side.
+-- Outside a study a command may name its round's folder, so each round is taken alone.
 -- seq: of the first result with the newest of them.
 create or replace view mixed_agents as
 with ran as (
     select
-        tried.seq, tried.round_id, tried.arm, runs.seq as run_seq, runs.lane_id,
-        runs.agent_command, runs.agent_version
+        tried.seq, tried.arm, runs.seq as run_seq, runs.lane_id,
+        runs.agent_command, runs.agent_version,
+        coalesce('study ' || study_rounds.study_id, 'round ' || tried.round_id) as place
     from examined_attempts as tried
     inner join finished_runs as runs
         on
             tried.round_id = runs.round_id
             and tried.lane_id = runs.lane_id
             and coalesce(tried.task_id = runs.task_id, true)
+    left join study_rounds on tried.round_id = study_rounds.round_id
     where tried.is_valid and not tried.is_repeat
 ),
 
 stated as (
     select
-        seq, run_seq, arm, 'commands in round ' || round_id as what, agent_command as setting,
+        seq, run_seq, arm, 'commands in ' || place as what, agent_command as setting,
         '`' || left(agent_command, 120)
         || case when length(agent_command) > 120 then '...`' else '`' end as shown
     from ran

@@ -1,7 +1,6 @@
 """A round from `init` to `compare`, with real processes."""
 
 import json
-import shlex
 import signal
 import subprocess
 import sys
@@ -10,20 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from ledger.harness.execution import sandbox
 from ledger.harness.execution.runner import interleaved
 from ledger.harness.rounds.folder import Lane
 from tests.events import assigned, record
-
-ARMS = ("with_tool", "without_tool")
-
-needs_bubblewrap = pytest.mark.skipif(
-    not sandbox.is_available(), reason="bubblewrap cannot run here"
-)
-
-
-def agent(behaviour):
-    return shlex.join([sys.executable, str(Path(__file__).with_name("agents.py")), behaviour])
+from tests.harness.rounds import ARMS, agent, needs_bubblewrap, prepared
 
 
 def by_lane(**behaviours):
@@ -35,14 +24,7 @@ def by_lane(**behaviours):
 
 @pytest.fixture
 def folder(cli, tmp_path):
-    for verb in (
-        "fetch-fixtures --battery tiny",
-        "init --battery tiny --out-dir r1 --round-id r1",
-        "prepare-lane-fixtures --round-file r1/round.json",
-    ):
-        done = cli(*verb.split())
-        assert done.returncode == 0, done.stderr
-    return tmp_path / "r1"
+    return prepared(cli, tmp_path)
 
 
 @needs_bubblewrap

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ingest import files
 from ingest.formats.claude_code import ending_of, is_subagents
-from ingest.parsing import as_text, object_at, object_or_empty
+from ingest.formats.claude_code.tools import STATUSES
+from ingest.parsing import as_text, object_at, object_or_empty, objects_at
 
 TAIL_BYTES = 4_000_000
 """One line of a log can hold a whole file."""
@@ -104,3 +107,14 @@ def has_not_started(log: Path, exit_code: int) -> bool:
         opening = file.read(2000).decode(errors="replace")
     is_all = len(opening) < 2000 and (exit_code != 0 or len(opening.strip().splitlines()) == 1)
     return is_all and bool(COULD_NOT_START.search(opening))
+
+
+def dead_servers(log: Path, given: Collection[str]) -> list[str]:
+    """Claude Code works on without a server that did not start. Codex is told to stop."""
+    lines = map(object_or_empty, files.head(log).splitlines()) if given else ()
+    init = next((line for line in lines if line.get("subtype") == "init"), {})
+    return [
+        server["name"]
+        for server in objects_at(init, "mcp_servers")
+        if server.get("name") in given and STATUSES.get(str(server.get("status"))) is False
+    ]

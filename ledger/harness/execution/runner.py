@@ -15,7 +15,7 @@ from ledger.files import copy_whole
 from ledger.harness.agents import preflight
 from ledger.harness.agents.launch import command_line, launch, states_cost
 from ledger.harness.agents.meter import Meter, PriceOf, Spend, added
-from ledger.harness.agents.outages import has_not_started, outage_in
+from ledger.harness.agents.outages import dead_servers, has_not_started, outage_in
 from ledger.harness.agents.settings import Agent
 from ledger.harness.execution.attempt import Attempt, Desk
 from ledger.harness.execution.board import Board, Row
@@ -175,6 +175,7 @@ class AttemptRunner:
             None if process.is_called_off else outage_in(attempt.transcript, has_failed),
             is_silent or has_not_started(attempt.transcript, process.exit_code),
             has_failed and not process.timed_out and is_over_budget(),
+            dead_servers(attempt.transcript, agent.mcp_servers),
         )
 
     def _require_price(self, arm: str) -> None:

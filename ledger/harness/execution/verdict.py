@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ledger.harness.agents.outages import Outage
@@ -20,6 +21,8 @@ class Run:
     outage: Outage | None
     seems_unstarted: bool
     is_over_budget: bool
+    dead_servers: Sequence[str]
+    """It ran without these tools of its arm."""
 
     @property
     def was_stopped(self) -> bool:
@@ -33,12 +36,15 @@ class Run:
         """
         if self.outage:
             return PROVIDER_ERROR
-        return PROCESS_ERROR if self.seems_unstarted and not has_worked else None
+        is_unstarted = self.seems_unstarted and not has_worked
+        return PROCESS_ERROR if is_unstarted or self.dead_servers else None
 
     @property
     def trouble(self) -> str | None:
         if self.outage:
             return f"its model's provider failed ({self.outage.words})"
+        if self.dead_servers:
+            return f"its MCP server {self.dead_servers[0]} did not start"
         if self.is_over_budget:
             return "it went over its budget"
         if self.process.timed_out:

@@ -113,7 +113,7 @@ class LaneAttempt(Attempt):
             model=run.model,
             agent_command=run.command,
             agent_version=run.version,
-            notes=run.outage.words if run.outage else None,
+            notes=run.outage.words if run.outage else error and run.trouble,
         )
         self.write_events([ending, *checks])
 

@@ -1,9 +1,11 @@
 """An MCP server with one tool. As a script it speaks on standard input and output."""
 
 import json
+import shlex
 import sys
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+COMMAND = shlex.join([sys.executable, __file__])
 ANSWER = "percent_of in money.py rounds the tax."
 LOCATE = {
     "name": "locate",

@@ -1,7 +1,6 @@
 """The real Claude Code and Codex, with dummy keys, a scripted model and no network."""
 
 import json
-import shlex
 import shutil
 import sys
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from tests.harness.clis.tiny import RATE_LIMIT, speaker
 
 pytestmark = pytest.mark.slow
 
-SERVER = shlex.join([sys.executable, codemap.__file__])
+SERVER = codemap.COMMAND
 PRIVATE = "operators-own"
 LOGIN = {"accessToken": "dummy-login", "expiresAt": 4102444800000, "scopes": ["user:inference"]}
 

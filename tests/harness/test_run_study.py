@@ -1,0 +1,216 @@
+"""A study from nothing to its end: each reason to stop, resuming, and its status."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.agent_logs import process, write
+from tests.harness.rounds import FIX, both, meets, own_battery, says, spends
+from tests.harness.shell_tasks import SOLVE, task
+
+TINY = ("run-study", "--battery", "tiny")
+FOLDER = ("run-study", "--tasks-dir", "tasks", "--out-dir", "s", "--baseline", "without_tool")
+
+
+@pytest.fixture(autouse=True)
+def _in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def study(cli):
+    def run(*arguments, status=0):
+        done = cli(*arguments, "--json")
+        assert done.returncode == status, done.stderr
+        return json.loads(done.stdout)
+
+    return run
+
+
+def tasks(count):
+    for number in range(count):
+        task(f"t{number}")
+
+
+def ended(end):
+    return end["reason"], end["round_count"]
+
+
+def test_a_battery_stops_at_its_first_verdict_and_compare_agrees(study, cli, ledger):
+    end = study(*TINY, *both(FIX, "true"))
+
+    (stopped_on,) = end["comparisons"]
+    assert (*ended(end), stopped_on["verdict"]) == ("verdict", 4, "better")
+    headline = ledger.compare(tags=["tiny"]).filter("is_headline")
+    assert headline.select("low", "high").row(0) == (stopped_on["low"], stopped_on["high"])
+    assert "at a verdict" in cli("compare").stdout
+
+    head = ledger.verify().head
+    assert study(*TINY, *both(FIX, "true")) == end
+    assert ledger.verify().head == head
+
+
+def test_a_higher_limit_of_rounds_goes_on_from_where_it_stopped(study, ledger):
+    assert ended(study(*TINY, *both(FIX), "--max-rounds", 1)) == ("max_rounds", 1)
+    assert ended(study(*TINY, *both(FIX), "--max-rounds", 2)) == ("max_rounds", 2)
+
+    assert ledger.sql("select count(*) from lane_runs").item() == 8
+
+
+def test_no_round_starts_that_the_budget_would_not_cover(study):
+    end = study(*TINY, *both(spends(1)), "--budget", 7)
+
+    assert (*ended(end), end["spent_usd"]) == ("budget", 1, 4)
+
+
+def test_a_round_that_the_budget_cuts_off_enters_no_figure_and_can_be_finished(study, ledger):
+    arguments = (*TINY, *both(spends(1)), "--jobs", 1, "--max-rounds", 1)
+
+    cut_off = study(*arguments, "--budget", 1.5)
+    assert (*ended(cut_off), cut_off["spent_usd"]) == ("budget", 0, 2)
+    assert not Path(ledger.path).exists()
+
+    finished = study(*arguments, "--budget", 10)
+    assert (*ended(finished), finished["spent_usd"]) == ("max_rounds", 1, 4)
+
+
+def test_a_budget_is_not_kept_blindly_on_tokens_with_no_price(cli):
+    done = cli(*TINY, *both(says(*process("SESSION", 100))), "--budget", 5)
+
+    assert done.returncode == 1
+    assert "--budget cannot be kept" in done.stderr
+
+
+def test_errors_stop_it_and_only_the_errored_arm_may_get_another_command(study, cli, ledger):
+    tasks(2)
+    limits = ("--retries", 0, "--max-rounds", 1)
+
+    end = study(*FOLDER, *both(meets(), "true"), *limits, status=1)
+    assert (*ended(end), len(end["errors"]), end["comparisons"]) == ("errors", 1, 2, [])
+    refused = cli(*FOLDER, *both(SOLVE, "false"), *limits, "--retry-failed")
+    assert (refused.returncode, "agent of without_tool" in refused.stderr) == (2, True)
+    end = study(*FOLDER, *both(SOLVE, "true"), *limits, "--retry-failed")
+
+    assert (end["comparisons"][0]["difference"], end["spent_usd"]) == (10, 1)
+    assert ledger.sql("select count(*) from outcomes where is_valid").item() == 4
+
+
+def test_a_command_that_changes_between_rounds_is_flagged(study, ledger):
+    lasting = f"case $ROUNDLEDGER_RESULT in *-02/*) {meets()};; esac"
+    limits = ("--retries", 0, "--max-rounds", 2)
+
+    study(*TINY, *both(lasting, "true"), *limits, status=1)
+    end = study(*TINY, *both(FIX, "true"), *limits, "--retry-failed")
+
+    (detail,) = ledger.sql("select detail from audit_flags where flag = 'arm_changed'")["detail"]
+    assert detail.startswith("with_tool ran 2 commands in study tiny")
+    assert any("arm_changed" in line for line in end["sentences"])
+
+
+def test_keep_going_leaves_the_errors_out(study):
+    tasks(3)
+    patchy = f"[ $NIXBENCH_TASK_ID != t0 ] || {{ {meets()}; }}; {SOLVE}"
+
+    end = study(*FOLDER, *both(patchy, SOLVE), "--retries", 0, "--max-rounds", 1, "--keep-going")
+
+    assert end["comparisons"][0]["difference"] == 0
+    assert any("1 of 6" in line for line in end["sentences"])
+
+
+def test_sweeps_stop_at_a_verdict_on_these_tasks(study, ledger):
+    tasks(6)
+
+    end = study(*FOLDER, *both(SOLVE, "true"))
+
+    assert (*ended(end), end["comparisons"][0]["scope"]) == ("verdict", 2, "these_tasks")
+    assert ledger.sql("select count(*) from outcomes").item() == 24
+
+
+def test_sweeps_of_equal_arms_give_up_half_way(study):
+    tasks(2)
+
+    assert ended(study(*FOLDER, *both(SOLVE), "--max-rounds", 4)) == ("futility", 2)
+
+
+def test_batches_of_new_tasks_run_each_task_once_in_each_arm(study, ledger):
+    tasks(4)
+
+    study(*FOLDER, *both(SOLVE, "true"), "--scope", "new-tasks")
+
+    counts = ledger.sql("select count(*), count(distinct round_id) from outcomes group by task_id")
+    assert counts.rows() == [(2, 1)] * 4
+
+
+def test_arms_and_the_question_can_come_from_a_file(study):
+    tasks(2)
+    write(
+        Path("arms.toml"),
+        'primary_comparison = { arm = "keen", baseline = "idle", metric = "success" }\n',
+        f'[[arms]]\nname = "keen"\ncommand = "{SOLVE}"\n',
+        '[[arms]]\nname = "idle"\ncommand = "true"\n',
+    )
+
+    end = study("run-study", "--tasks-dir", "tasks", "--arms", "arms.toml", "--max-rounds", 1)
+
+    assert [(row["arm"], row["difference"]) for row in end["comparisons"]] == [("keen", 1)]
+
+
+def test_status_shows_a_running_lane_and_ctrl_c_loses_no_finished_one(study, ledger, tmp_path):
+    slow = f"{spends(1)}; [ -e {tmp_path}/go ] || sleep 600"
+    arguments = (*TINY, *both(slow, spends(2)), "--max-rounds", "1")
+    command = [sys.executable, "-m", "ledger", "--ledger", ledger.path, *arguments]
+    expected = [("finished", 2, "Read")] * 2 + [("running", 1, "Read")] * 2
+
+    def seen():
+        if not Path("studies/tiny/.status.json").exists():
+            return None
+        return sorted(
+            (r["state"], r["cost_usd"] or 0, r["activity"] or "") for r in study("status")["lanes"]
+        )
+
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as first:
+        deadline = time.monotonic() + 120
+        while (last := seen()) != expected and time.monotonic() < deadline:
+            time.sleep(0.2)
+        first.send_signal(signal.SIGINT)
+    assert (last, first.returncode) == (expected, 130)
+    assert study("status")["ending"] == "Interrupted."
+    Path("go").touch()
+
+    assert study(*arguments)["spent_usd"] == 8
+    tries = ledger.sql("select lane_id, reason, cost_usd from tries_set_aside order by all")
+    assert tries.rows() == [("tool-1", "interrupted", 1), ("tool-2", "interrupted", 1)]
+
+
+def test_a_broken_check_is_caught_before_any_lane_runs(cli, tmp_path):
+    done = cli("run-study", "--battery", own_battery(tmp_path, "exit 2"), *both(FIX))
+
+    assert "gives no verdict on the untouched checkout" in done.stderr
+    assert (done.returncode, list(Path("studies").glob("*/*/transcripts"))) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("run-study",), "either --battery or --tasks-dir"),
+        ((*TINY, "--agent", "with_tool=true"), "without_tool has no agent"),
+        ((*TINY, *both("true"), "--scorer", "judge"), "Give --judge"),
+        ((*TINY, *both("true"), "--metric", "scroe"), "score"),
+        ((*TINY, *both("true"), "--budget", 0), "above 0"),
+        ((*TINY, *both("true"), "--out-dir", "tasks"), "holds other files"),
+        ((*TINY, *both("true"), "--mcp-server", "map=map"), "need the agent claude-code"),
+        ((*FOLDER, *both("true"), "--max-rounds", 11), "at most 10"),
+        ((*FOLDER[:-2], *both("true")), "--baseline"),
+    ],
+)
+def test_a_study_that_cannot_be_run_is_refused_with_the_reason(cli, arguments, words):
+    tasks(2)
+
+    done = cli(*arguments)
+
+    assert (done.returncode, words in done.stderr) == (2, True), done.stderr
