@@ -11,7 +11,7 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
 
-# Adds Spark, buckets, Chromium, the wheel and the notebooks. EXTRAS=dev,s3-test,spark leaves none skipped.
+# Adds Spark, buckets, Chromium, real agents, the wheel and the notebooks. EXTRAS=dev,s3-test,spark leaves none skipped.
 test-all: test
 	$(BIN)/pytest -n auto --dist loadfile -m slow
 
