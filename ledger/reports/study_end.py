@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ledger.reports.answer import Answer, Rows
 from ledger.reports.page import Page, plural
+from ledger.reports.selection_notes import warned
 from ledger.reports.status import dollars
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class StudyEnd(Answer):
     budget_usd: float | None
     lines: Sequence[str]
     rows: list[dict[str, Any]]
+    caveats: Sequence[str]
 
     @property
     def ok(self) -> bool:
@@ -62,15 +64,20 @@ class StudyEnd(Answer):
 
     @property
     def warnings(self) -> list[str]:
+        return [*self._ending, *self.caveats]
+
+    @property
+    def _ending(self) -> list[str]:
         return [*(f"Not measured: {error}" for error in self.errors), self.why]
 
     def page(self) -> Page:
         spent = [] if self.spent_usd is None else [f"It spent {dollars(self.spent_usd)}."]
-        return [*self.warnings, *self.lines, *spent]
+        return [*self._ending, *self.lines, *spent, *warned(self.caveats)]
 
     def document(self) -> dict[str, Any]:
         keys = ("ok", "study_id", "folder", "reason", "round_count", "spent_usd", "budget_usd")
         found = {"errors": self.errors, "sentences": self.lines, "comparisons": self.rows}
+        found |= {"warnings": self.caveats}
         return {key: getattr(self, key) for key in keys} | found
 
     def frame(self) -> pl.DataFrame:

@@ -53,6 +53,7 @@ def run(command, folder):
     with (
         patch.dict(os.environ, PROJECT=str(ROOT), COLUMNS="100", PATH=PATH),
         patch("ledger.cli.output.LOG_SECONDS", inf),
+        patch("ledger.cli.live.LOG_SECONDS", inf),
         patch("os.execv", lambda _, words: print("(becomes python", *words[1:], end=")\n")),
     ):
         os.environ.pop("ROUNDLEDGER_PATH", None)

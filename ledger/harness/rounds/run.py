@@ -77,7 +77,9 @@ class Round:
         self.judges = [one for one in judges if JUDGE_ARM in runner.agents or one.is_finished]
         self.attempts = [*self.lanes, *self.judges]
 
-    def run(self, jobs: int | None, seed: int, judges_errors: bool = True) -> None:
+    def run(
+        self, jobs: int | None, seed: int, judges_errors: bool = True, is_quiet: bool = False
+    ) -> None:
         """Without `judges_errors`, the judges wait until no lane has an error."""
         runner = self.runner
         lanes = [lane for lane in interleaved(self.lanes, seed) if runner.is_due(lane)]
@@ -89,7 +91,9 @@ class Round:
         def finished(lane: Attempt, run: Run) -> None:
             trouble = run.trouble or (lane.error and "it gave no verdict")
             why = f": {trouble}; see {lane.transcript}" if trouble else ""
-            runner.tell(f"{lane.name} finished ({next(ordinal)} of {len(lanes + judges)}){why}")
+            said = f"{lane.name} finished ({next(ordinal)} of {len(lanes + judges)}){why}"
+            if trouble or not is_quiet:
+                runner.tell(said)
 
         runner.run(lanes, jobs or len(lanes) or 1, finished)
         self._mend_checks()

@@ -69,5 +69,7 @@ class Rounds(Design):
         return Stage(
             round_.attempts,
             [root],
-            lambda: round_.run(options.jobs, options.seed + number, options.keep_going),
+            lambda: round_.run(
+                options.jobs, options.seed + number, options.keep_going, is_quiet=True
+            ),
         )

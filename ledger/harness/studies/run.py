@@ -151,6 +151,7 @@ class Study:
     def _end(
         self, number: int, reason: str, *, is_cut_off: bool = False, errors: Sequence[str] = ()
     ) -> StudyEnd:
+        last = Look(None, []) if errors else self._look
         return StudyEnd(
             study_id=self.plan.study_id,
             folder=self.design.folder,
@@ -161,6 +162,7 @@ class Study:
             errors=errors,
             spent_usd=self.board.spent_usd,
             budget_usd=self.options.budget,
-            lines=[] if errors else self._look.lines,
-            rows=[] if errors else self._look.rows,
+            lines=last.lines,
+            rows=last.rows,
+            caveats=last.caveats,
         )

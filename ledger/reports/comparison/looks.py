@@ -22,6 +22,8 @@ class Look:
     """A sentence for each arm, then any fairness flags, then any doubts about a verdict."""
     rows: list[Row] = field(default_factory=list)
     """The headline rows of `compare`."""
+    caveats: list[str] = field(default_factory=list)
+    """Its warnings, such as what was left out."""
 
 
 def look(session: Session, study_id: str) -> Look:
@@ -44,7 +46,7 @@ def look(session: Session, study_id: str) -> Look:
     ]
     if len(ruled) < len(comparison.contrasts):
         lines.append(study_notes.not_applied(comparison, study))
-    return Look(stop(study, comparison), lines, found.headlines)
+    return Look(stop(study, comparison), lines, found.headlines, found.caveats)
 
 
 def stop(study: Study, comparison: Comparison) -> Stop | None:

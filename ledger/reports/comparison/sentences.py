@@ -50,7 +50,9 @@ def plain_sentence(contrast: Contrast, finding: methods.Finding) -> str:
     if estimate.low is None or estimate.high is None:
         interval = f"no interval: {estimate.why_no_interval}"
     else:
-        interval = f"95% interval {amount(estimate.low)} to {amount(estimate.high)}"
+        low, high = amount(estimate.low), amount(estimate.high)
+        size, way = low.split()
+        interval = f"95% interval {size if high.endswith(way) else low} to {high}"
     return (
         f"{claim} on {contrast.metric}: {'no difference' if is_level else gap} ({interval}), "
         f"after {plural(contrast.round_count, 'round')}."
