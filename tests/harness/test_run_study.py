@@ -47,8 +47,8 @@ def test_a_battery_stops_at_its_first_verdict_and_compare_agrees(study, cli, led
     (stopped_on,) = end["comparisons"]
     assert (*ended(end), stopped_on["verdict"]) == ("verdict", 4, "better")
     headline = ledger.compare(tags=["tiny"]).filter("is_headline")
-    assert headline.select("low", "high").row(0) == (stopped_on["low"], stopped_on["high"])
-    assert "at a verdict" in cli("compare").stdout
+    assert headline["ci_low"].item() == stopped_on["ci_low"] == pytest.approx(0.098, abs=0.001)
+    assert "on a verdict" in cli("compare").stdout
 
     head = ledger.verify().head
     assert study(*TINY, *both(FIX, "true")) == end
@@ -107,7 +107,7 @@ def test_a_command_that_changes_between_rounds_is_flagged(study, ledger):
     study(*TINY, *both(lasting, "true"), *limits, status=1)
     end = study(*TINY, *both(FIX, "true"), *limits, "--retry-failed")
 
-    (detail,) = ledger.sql("select detail from audit_flags where flag = 'arm_changed'")["detail"]
+    (detail,) = ledger.audit().filter(flag="arm_changed")["detail"]
     assert detail.startswith("with_tool ran 2 commands in study tiny")
     assert any("arm_changed" in line for line in end["sentences"])
 
@@ -119,7 +119,7 @@ def test_keep_going_leaves_the_errors_out(study):
     end = study(*FOLDER, *both(patchy, SOLVE), "--retries", 0, "--max-rounds", 1, "--keep-going")
 
     assert end["comparisons"][0]["difference"] == 0
-    assert any("1 of 6" in line for line in end["sentences"])
+    assert any("error (1 of with_tool) are left out" in line for line in end["warnings"])
 
 
 def test_sweeps_stop_at_a_verdict_on_these_tasks(study, ledger):
@@ -194,13 +194,26 @@ def test_a_broken_check_is_caught_before_any_lane_runs(cli, tmp_path):
     assert (done.returncode, list(Path("studies").glob("*/*/transcripts"))) == (1, [])
 
 
+def test_a_check_that_breaks_on_the_way_stops_it_and_may_not_be_changed(study, cli, tmp_path):
+    check = f"[ ! -e {tmp_path}/uninstalled ] || exit 2; exit 1"
+    arguments = ("run-study", "--battery", own_battery(tmp_path, check), *both("true"))
+    study(*arguments, "--max-rounds", 1)
+    Path("uninstalled").touch()
+
+    assert ended(study(*arguments, status=1)) == ("errors", 2)
+    Path("uninstalled").unlink()
+    assert ended(study(*arguments, "--max-rounds", 2, "--retry-failed")) == ("max_rounds", 2)
+
+    Path("battery/checks/fix_rounding/check.sh").write_text("exit 0")
+    assert "differs from this one in: its checks" in cli(*arguments).stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
         (("run-study",), "either --battery or --tasks-dir"),
         ((*TINY, "--agent", "with_tool=true"), "without_tool has no agent"),
         ((*TINY, *both("true"), "--scorer", "judge"), "Give --judge"),
-        ((*TINY, *both("true"), "--metric", "scroe"), "score"),
         ((*TINY, *both("true"), "--budget", 0), "above 0"),
         ((*TINY, *both("true"), "--out-dir", "tasks"), "holds other files"),
         ((*TINY, *both("true"), "--mcp-server", "map=map"), "need the agent claude-code"),

@@ -75,9 +75,9 @@ class Attempt(ABC):
         return self.recorded()[0] if self.is_finished else None
 
     @property
-    def holds_up(self) -> bool:
-        """A study should not go on past it."""
-        return bool(self.error)
+    def hold_up(self) -> str | None:
+        """Why a study should not go on past it."""
+        return self.error and f"{self.name} ({self.error}; see {self.transcript})"
 
     @property
     def why_unfinished(self) -> str:
@@ -108,12 +108,6 @@ class Attempt(ABC):
         if self.transcript.exists():
             self.transcript.rename(aside / self.kept_as)
         write_json(aside / TRY_FILE, about | {"agent_command": command} | vars(spend))
-
-
-def errors_of(attempts: Iterable[Attempt]) -> list[str]:
-    return [
-        f"{one.name} ({error}; see {one.transcript})" for one in attempts if (error := one.error)
-    ]
 
 
 def has_started_over(attempts: Iterable[Attempt]) -> bool:

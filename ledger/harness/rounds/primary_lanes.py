@@ -34,6 +34,12 @@ class PrimaryLane(LaneAttempt):
         """An operator asks for a rerun by deleting the record."""
         return "rerun" if self.diffs.exists() else INTERRUPTED
 
+    @property
+    def hold_up(self) -> str | None:
+        if broken := self.broken_checks():
+            return f"{self.name} (a broken check; see {self.check_logs / broken[0]}.log)"
+        return super().hold_up
+
     def require_fresh_checkouts(self) -> None:
         """A lane that has begun gets new ones anyway."""
         if self.transcript.exists():

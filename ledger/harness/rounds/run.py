@@ -12,7 +12,7 @@ from ingest.source import Given
 from ledger.bundled import bundled
 from ledger.errors import UsageError
 from ledger.harness.agents.choice import named, refuse_relative
-from ledger.harness.execution.attempt import Attempt, errors_of, has_started_over
+from ledger.harness.execution.attempt import Attempt, has_started_over
 from ledger.harness.execution.board import Board
 from ledger.harness.execution.limits import Limits
 from ledger.harness.execution.lock import alone
@@ -58,7 +58,8 @@ def run_round(
             tell(f"Finished before, and not run again: {done} of {len(folder.lanes)} lanes.")
         round_.run(jobs, seed)
         summary = ingest(ledger, [folder.root], Given(), has_started_over(round_.attempts))
-    return replace(summary, unmeasured=errors_of(round_.attempts))
+    errors = [why for lane in round_.attempts if lane.error and (why := lane.hold_up)]
+    return replace(summary, unmeasured=errors)
 
 
 class Round:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ingest.formats.protocol.folders import ROUND_FILE, TRANSCRIPTS
 from ledger.errors import LedgerError
+from ledger.harness.execution.checks import digest_of
 from ledger.harness.execution.runner import AttemptRunner
 from ledger.harness.rounds import documents, workspaces
 from ledger.harness.rounds.battery import Comparison, load
@@ -37,10 +38,14 @@ class Rounds(Design):
 
     def fixed(self) -> dict[str, object]:
         battery = self.battery
-        tasks = [[documents.public(t), t.answer_key.model_dump()] for t in battery.tasks]
+        unnamed = [task.model_copy(update={"payload_id": None}) for task in battery.tasks]
+        tasks = [[documents.public(task), task.answer_key.model_dump()] for task in unnamed]
         rules = [[arm.name, arm.rule] for arm in battery.arms]
         sources = [fixture.model_dump() for fixture in battery.fixtures]
-        return {"battery": digest_of_json([tasks, rules, sources, battery.lanes_per_arm])}
+        return {
+            "the battery": digest_of_json([tasks, rules, sources, battery.lanes_per_arm]),
+            "its checks": digest_of_json(list(map(digest_of, battery.check_folders))),
+        }
 
     def try_out(self, runner: AttemptRunner) -> None:
         fixtures, logs = self.folder / ".fixtures", self.folder / ".validation"

@@ -8,7 +8,7 @@ from itertools import count
 from ingest.source import Given
 from ledger.engine.opening import open_session
 from ledger.errors import LedgerError, UsageError
-from ledger.harness.execution.attempt import errors_of, has_started_over
+from ledger.harness.execution.attempt import has_started_over
 from ledger.harness.execution.board import Board
 from ledger.harness.execution.lock import alone
 from ledger.harness.execution.prices import prices_in
@@ -73,18 +73,17 @@ class Study:
                 self._unsent.append(stage)  # It was looked at before the next round began.
                 continue
             stage.run()
-            errored = [
-                one for one in stage.attempts if one.holds_up and not self.options.keep_going
-            ]
-            plan.save(errored_arms=sorted({attempt.arm for attempt in errored}))
-            if not errored and not all(attempt.is_finished for attempt in stage.attempts):
+            heeded = [] if self.options.keep_going else stage.attempts
+            errors = [why for attempt in heeded if (why := attempt.hold_up)]
+            plan.save(errored_arms=sorted({one.arm for one in heeded if one.error and one.hold_up}))
+            if not errors and not all(attempt.is_finished for attempt in stage.attempts):
                 self._look_after(number - 1)
                 return self._stop(number - 1, "budget", is_cut_off=True)
             self._unsent.append(stage)
             plan.record_round(number)
-            if errored:
+            if errors:
                 self._ingest(number)
-                return self._end(number, "errors", errors=errors_of(errored))
+                return self._end(number, "errors", errors=errors)
             self._look_after(number)
             if reason := self._reason_to_stop(number):
                 return self._stop(number, reason)

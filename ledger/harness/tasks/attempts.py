@@ -52,9 +52,9 @@ class TaskAttempt(Attempt):
         return result["invalid_reason"], (result["agent"] or {}).get("command")
 
     @property
-    def holds_up(self) -> bool:
+    def hold_up(self) -> str | None:
         """What an evaluator could not measure is left out, as NixBench does."""
-        return self.error in (PROVIDER_ERROR, PROCESS_ERROR)
+        return super().hold_up if self.error in (PROVIDER_ERROR, PROCESS_ERROR) else None
 
     def clear(self, aside: Path) -> None:
         self.trial.done.pop(self.task.id, None)
