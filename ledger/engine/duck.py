@@ -74,6 +74,10 @@ class DuckEngine(Engine):
             if "shelf=" in str(error) or "Thrift" in str(error) or "ZSTD" in str(error):
                 raise self._damaged(error) from error
             raise LedgerError(f"The query failed. {error}") from error
+        except RuntimeError as error:
+            if str(error) == "Query interrupted":  # DuckDB's word for Ctrl-C.
+                raise KeyboardInterrupt from error
+            raise
 
     def _scan(self, shelf: str) -> str:
         if uris := self._uris(shelf):

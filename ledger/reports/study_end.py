@@ -29,6 +29,8 @@ class StudyEnd(Answer):
     """The money ran out within a further round."""
     errors: Sequence[str]
     spent_usd: float | None
+    is_underpriced: bool
+    """It spent tokens that `spent_usd` leaves out."""
     budget_usd: float | None
     lines: Sequence[str]
     rows: list[dict[str, Any]]
@@ -71,7 +73,8 @@ class StudyEnd(Answer):
         return [*(f"Not measured: {error}" for error in self.errors), self.why]
 
     def page(self) -> Page:
-        spent = [] if self.spent_usd is None else [f"It spent {dollars(self.spent_usd)}."]
+        bound = "at least " * self.is_underpriced
+        spent = [] if self.spent_usd is None else [f"It spent {bound}{dollars(self.spent_usd)}."]
         return [*self._ending, *self.lines, *spent, *warned(self.caveats)]
 
     def document(self) -> dict[str, Any]:

@@ -25,6 +25,7 @@ HINTS = {
     r"; if not, --model compares on one": "",
     r" `rename-arm` or `ingest --arm` gives each part a name of its own\.": "",
     r" --task and --round choose what is compared\.": "",
+    r"; judge again with `roundledger run-round FOLDER --judge AGENT`": "",
     r"; `ingest --distinct` declares separate runs, and `retract` takes a round of copies out": "",
     r" `roundledger rank` sets the arms of .* puts files in one round\.": "",
     r" `roundledger rounds` lists them\.": "",

@@ -85,5 +85,11 @@ def judges():
     hand_in(json.loads(RESULT.read_text()), adjudications=packet["adjudication_templates"])
 
 
+def skims():
+    judges()
+    result = json.loads(RESULT.read_text())
+    hand_in(result, adjudications=result["adjudications"][:3])
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]]()

@@ -188,6 +188,15 @@ def test_an_agent_needs_a_key_or_a_login(name, monkeypatch):
     assert f"{LOGINS[name]}.\nSet {KEYS[name]}, or run" in refusal(agent(name))
 
 
+def test_an_edited_skill_makes_another_command(home):
+    skilled = agent(skills=[str(write(home / "SKILL.md", "Look.").parent)])
+    before = command_line(skilled)
+
+    write(home / "SKILL.md", "Look twice.")
+
+    assert command_line(skilled) != before
+
+
 def test_a_skill_needs_its_file_and_a_passed_variable_a_value(home):
     assert f"the skill {home} has no SKILL.md" in refusal(agent(skills=[str(home)]))
     assert "NO_SUCH_NAME is not set" in refusal(agent(pass_env=["NO_SUCH_NAME"]))

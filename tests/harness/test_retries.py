@@ -107,8 +107,17 @@ def test_a_judge_that_gives_no_verdict_is_an_error_and_runs_again_alone(cli, led
     assert ledger.sql("select count(*) from outcomes where scorer = 'judge'").item() == 8
 
 
-def test_a_lane_over_its_budget_is_stopped_and_fails(cli, ledger, folder):
-    dear = f"{FIX}; {spends(3)}; sleep 600"
+def test_a_judge_that_skips_some_verdicts_is_named_and_can_run_again(cli, ledger, folder):
+    lazy = cli("run-round", folder, *both(FIX), "--judge", agent("skims"), "--no-isolation")
+    cli("run-round", folder, "--judge", agent("judges"), "--retry-failed", "--no-isolation")
+
+    assert "it gave 3 of 8 verdicts" in lazy.stderr
+    assert ledger.sql("select count(*) from outcomes where scorer = 'judge'").item() == 8
+
+
+@pytest.mark.parametrize("then", ["sleep 600", "exit 0"])
+def test_a_lane_over_its_budget_fails_however_soon_it_ends(cli, ledger, folder, then):
+    dear = f"{FIX}; {spends(3)}; {then}"
 
     done = cli("run-round", folder, *both(dear, f"{FIX}; {spends(1)}"), "--lane-budget", 2)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.agent_logs import process, write
-from tests.harness.rounds import FIX, both, meets, own_battery, says, spends
+from tests.harness.rounds import FIX, both, meets, needs_bubblewrap, own_battery, says, spends
 from tests.harness.shell_tasks import SOLVE, task
 
 TINY = ("run-study", "--battery", "tiny")
@@ -55,11 +55,13 @@ def test_a_battery_stops_at_its_first_verdict_and_compare_agrees(study, cli, led
     assert ledger.verify().head == head
 
 
-def test_a_higher_limit_of_rounds_goes_on_from_where_it_stopped(study, ledger):
+def test_a_higher_limit_of_rounds_goes_on_from_where_it_stopped(study, cli, ledger):
     assert ended(study(*TINY, *both(FIX), "--max-rounds", 1)) == ("max_rounds", 1)
     assert ended(study(*TINY, *both(FIX), "--max-rounds", 2)) == ("max_rounds", 2)
+    assert ended(study(*TINY, *both(FIX), "--max-rounds", 2, "--budget", 9)) == ("max_rounds", 2)
 
     assert ledger.sql("select count(*) from lane_runs").item() == 8
+    assert "after it stopped" not in cli("compare").stdout
 
 
 def test_no_round_starts_that_the_budget_would_not_cover(study):
@@ -120,6 +122,47 @@ def test_keep_going_leaves_the_errors_out(study):
 
     assert end["comparisons"][0]["difference"] == 0
     assert any("error (1 of with_tool) are left out" in line for line in end["warnings"])
+
+
+def test_errors_that_were_passed_over_can_be_mended_in_every_round(study, ledger):
+    tasks(2)
+    limits = ("--retries", 0, "--max-rounds", 2)
+    study(*FOLDER, *both(meets(), "true"), *limits, "--keep-going")
+
+    end = study(*FOLDER, *both(SOLVE, "true"), *limits, "--retry-failed")
+
+    assert ledger.sql("select count(*) from outcomes where is_valid").item() == 8
+    assert (end["comparisons"][0]["round_count"], end["spent_usd"]) == (2, 2)
+
+
+def test_a_metric_that_no_run_gives_stops_it_after_one_round(cli):
+    tasks(2)
+
+    done = cli(*FOLDER, *both(SOLVE), "--metric", "cost")
+
+    assert (done.returncode, "cost cannot be compared" in done.stderr) == (1, True)
+    assert not Path("s/s-02").exists()
+
+
+@needs_bubblewrap
+def test_a_lane_sees_nothing_of_another_study_or_of_a_validation(study, cli, tmp_path):
+    cli("validate", "--battery", "tiny")
+    study(*TINY, *both(FIX), "--max-rounds", 1)
+
+    look = f"find {tmp_path} -type f -not -path '*/second/*'"
+    study(*TINY, *both(look), "--max-rounds", 1, "--out-dir", "studies/second")
+
+    assert Path("studies/second/second-01/transcripts/tool-1.log").read_text() == ""
+
+
+def test_a_study_resumes_only_under_its_own_name(study, cli):
+    tasks(2)
+    study(*FOLDER, *both(SOLVE), "--max-rounds", 1)
+    Path("s").rename("t")
+
+    done = cli(*FOLDER, *both(SOLVE), "--max-rounds", 1, "--out-dir", "t")
+
+    assert "differs from this one in: the folder's name" in done.stderr
 
 
 def test_sweeps_stop_at_a_verdict_on_these_tasks(study, ledger):
@@ -214,6 +257,8 @@ def test_a_check_that_breaks_on_the_way_stops_it_and_may_not_be_changed(study, c
         (("run-study",), "either --battery or --tasks-dir"),
         ((*TINY, "--agent", "with_tool=true"), "without_tool has no agent"),
         ((*TINY, *both("true"), "--scorer", "judge"), "Give --judge"),
+        ((*TINY, *both("true"), "--metric", "finding_recall"), "expected_findings"),
+        ((*TINY, *both("true"), "--out-dir", "tasks/t0/prompt.md"), "is a file"),
         ((*TINY, *both("true"), "--budget", 0), "above 0"),
         ((*TINY, *both("true"), "--out-dir", "tasks"), "holds other files"),
         ((*TINY, *both("true"), "--mcp-server", "map=map"), "need the agent claude-code"),

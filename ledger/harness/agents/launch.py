@@ -13,6 +13,7 @@ from ledger.harness.agents.claude_code import ClaudeCode
 from ledger.harness.agents.codex import Codex
 from ledger.harness.agents.program import Program
 from ledger.harness.agents.settings import Agent, BuiltIn, McpServer
+from ledger.harness.execution.checks import digest_of
 
 PROGRAMS: dict[BuiltIn, type[Program]] = {"claude-code": ClaudeCode, "codex": Codex}
 
@@ -45,7 +46,7 @@ def command_line(agent: Agent) -> str:
         return agent.command or ""
     servers = sorted(agent.mcp_servers.items())
     given = [f"MCP server {name} ({fingerprint(server)})" for name, server in servers]
-    given += sorted(f"skill {skill.name}" for skill in agent.skills)
+    given += sorted(f"skill {skill.name} ({digest_of(skill)[:8]})" for skill in agent.skills)
     line = shlex.join(program.command(Path(), None))
     return f"{line} # with {', '.join(given)}" if given else line
 

@@ -75,6 +75,11 @@ class Attempt(ABC):
         return self.recorded()[0] if self.is_finished else None
 
     @property
+    def is_lacking(self) -> bool:
+        """`--retry-failed` runs it again."""
+        return bool(self.error)
+
+    @property
     def hold_up(self) -> str | None:
         """Why a study should not go on past it."""
         return self.error and f"{self.name} ({self.error}; see {self.transcript})"

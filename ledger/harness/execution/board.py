@@ -47,18 +47,23 @@ class Board:
         self.ending: str | None = None
         self.rows: dict[str, Row] = {}
         """Of this stage, by lane."""
-        self._past: list[Row] = []
+        self._stages: dict[str | None, dict[str, Row]] = {self.stage: self.rows}
 
     @property
     def spent_usd(self) -> float | None:
-        return known_sum(row.cost_usd for row in (*self._past, *self.rows.values()))
+        return known_sum(row.cost_usd for row in self._all_rows())
+
+    @property
+    def is_underpriced(self) -> bool:
+        return any(row.is_unpriced for row in self._all_rows())
 
     @property
     def is_spent(self) -> bool:
         return self.budget_usd is not None and (self.spent_usd or 0) >= self.budget_usd
 
     def begin(self, stage: str) -> None:
-        self.stage, self.rows, self._past = stage, {}, [*self._past, *self.rows.values()]
+        """Or go back to it."""
+        self.stage, self.rows = stage, self._stages.setdefault(stage, {})
 
     def document(self) -> dict[str, Any]:
         return {
@@ -89,6 +94,10 @@ class Board:
             ticker.join()
             self.ending = self.ending or "Finished."
             self._save()
+
+    def _all_rows(self) -> list[Row]:
+        """Copies, since the ticker reads while rows are added."""
+        return [row for rows in list(self._stages.values()) for row in list(rows.values())]
 
     def _save(self) -> dict[str, Any]:
         document = self.document()

@@ -54,7 +54,7 @@ class AttemptRunner:
         self._versions: dict[str, str | None] = {}
 
     def is_due(self, attempt: Attempt) -> bool:
-        return not attempt.is_finished or (self.limits.retry_failed and bool(attempt.error))
+        return not attempt.is_finished or (self.limits.retry_failed and attempt.is_lacking)
 
     def try_out(self, arms: Iterable[str]) -> None:
         """Before any money is spent, each arm's agent must be able to start."""
@@ -98,6 +98,10 @@ class AttemptRunner:
         command = attempt.recorded()[1] if attempt.is_finished else command
         attempt.set_aside(reason, command, self._metered(attempt).spend())
         self._post(attempt, state="waiting")
+
+    def needs_price(self, attempt: Attempt) -> bool:
+        spend = self._metered(attempt).spend()
+        return bool(spend.tokens) and spend.cost_usd is None
 
     def _settle(self, attempt: Attempt) -> Run:
         for retry_no in range(self.limits.retries + 1):
@@ -161,10 +165,10 @@ class AttemptRunner:
         if process.is_called_off and not is_over_budget():
             raise BudgetSpentError
         has_failed = process.exit_code != 0
-        if budget and not has_failed and (is_over_budget() or meter.spend().cost_usd is None):
+        if budget and not has_failed and meter.spend().cost_usd is None:
             self.tell(
-                f"{attempt.name} could not be held to --lane-budget, since its log gave no cost "
-                "while it ran. If it gives tokens, record their price with `roundledger prices`."
+                f"{attempt.name} could not be held to --lane-budget, since its log gave no cost. "
+                "If it gives tokens, record their price with `roundledger prices`."
             )
         is_silent = bool(agent.agent) and has_failed and not meter.has_begun
         return Run(
@@ -174,7 +178,7 @@ class AttemptRunner:
             meter.model,
             None if process.is_called_off else outage_in(attempt.transcript, has_failed),
             is_silent or has_not_started(attempt.transcript, process.exit_code),
-            has_failed and not process.timed_out and is_over_budget(),
+            not process.timed_out and is_over_budget(),
             dead_servers(attempt.transcript, agent.mcp_servers),
         )
 

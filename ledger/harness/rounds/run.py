@@ -16,6 +16,7 @@ from ledger.harness.execution.attempt import Attempt, has_started_over
 from ledger.harness.execution.board import Board
 from ledger.harness.execution.limits import Limits
 from ledger.harness.execution.lock import alone
+from ledger.harness.execution.neighbours import neighbours
 from ledger.harness.execution.prices import prices_in
 from ledger.harness.execution.process import Runner
 from ledger.harness.execution.runner import AttemptRunner, interleaved
@@ -66,7 +67,8 @@ class Round:
     def __init__(self, folder: RoundFolder, runner: AttemptRunner, secrets: Sequence[Path]) -> None:
         def hidden() -> list[Path]:
             """Found anew for each process, since another round may be set up meanwhile."""
-            return [*folder.secrets(), *secrets, bundled("data/batteries")]
+            nearby = neighbours(*folder.root.parents[:2])
+            return [*folder.secrets(), *secrets, *nearby, bundled("data/batteries")]
 
         self.folder, self.runner = folder, runner
         self.checks = Checks(folder.root, runner.processes, hidden)
@@ -90,7 +92,7 @@ class Round:
         ordinal = count(1)
 
         def finished(lane: Attempt, run: Run) -> None:
-            trouble = run.trouble or (lane.error and "it gave no verdict")
+            trouble = run.trouble or (isinstance(lane, Judge) and lane.omission)
             why = f": {trouble}; see {lane.transcript}" if trouble else ""
             said = f"{lane.name} finished ({next(ordinal)} of {len(lanes + judges)}){why}"
             if trouble or not is_quiet:

@@ -59,6 +59,8 @@ def arms_of(options: StudyOptions, battery: Battery | None) -> Arms:
     for arm in with_tool or others:
         agents[arm] = equipped(agents[arm], options.mcp_servers, options.skills)
     if options.model:
+        if len({agent.model for agent in agents.values()} - {None}) > 1:
+            raise UsageError("The arms name different models, which --model would make alike.")
         agents = {
             arm: one.model_copy(update={"model": options.model}) for arm, one in agents.items()
         }
@@ -75,6 +77,9 @@ def arms_of(options: StudyOptions, battery: Battery | None) -> Arms:
         require(primary.arm, others, "arm", "The study")
     metric = about(options.metric or (primary and primary.metric) or "score").name
     require(metric, [*METRICS, *(battery.dimensions if battery else ())], "metric", "The study")
+    has_key = battery and any(task.answer_key.expected_findings for task in battery.tasks)
+    if metric in ("finding_recall", "unmatched_findings") and not has_key:
+        raise UsageError(f"{metric} needs a battery whose key has expected_findings.")
     scorers = possible_scorers(battery, agents, is_dimension=metric not in METRICS)
     scorer = options.scorer or (primary and primary.scorer) or scorers[0]
     if scorer not in scorers:

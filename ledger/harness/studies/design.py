@@ -21,6 +21,10 @@ class Stage:
     """What to ingest."""
     run: Callable[[], None]
 
+    @property
+    def is_finished(self) -> bool:
+        return all(attempt.is_finished for attempt in self.attempts)
+
 
 class Design(ABC):
     folder: Path

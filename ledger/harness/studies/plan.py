@@ -10,6 +10,7 @@ from ingest.fields import Event
 from ledger.errors import UsageError
 from ledger.files import read_json, write_json, write_text
 from ledger.harness.agents.launch import command_line
+from ledger.harness.execution.neighbours import STUDY_PLAN
 from ledger.harness.fields import ID_RULE, is_id
 from ledger.harness.studies.design import Design
 from ledger.harness.studies.options import StudyOptions
@@ -22,10 +23,11 @@ AGENT_OF = "agent of "
 class Plan:
     def __init__(self, design: Design, options: StudyOptions) -> None:
         self.design, self.options, arms = design, options, design.arms
-        self.study_id, self.path = design.folder.name, design.folder / ".plan.json"
+        self.study_id, self.path = design.folder.name, design.folder / STUDY_PLAN
         if not is_id(self.round_id(1)):
             raise UsageError(f"The last part of --out-dir names the study, so it {ID_RULE}.")
         self.fixed = design.fixed() | {
+            "the folder's name": self.study_id,
             "--baseline": arms.baseline,
             "primary arm": arms.primary_arm,
             "--metric": arms.metric,
@@ -82,6 +84,8 @@ class Plan:
         names = {"study_id": self.study_id, "round_id": self.round_id(number)}
         line = kind.model_validate(values | names).model_dump_json(exclude_none=True) + "\n"
         path = self.events_file(number)
-        held = path.read_text("utf-8") if path.exists() else ""
-        if line not in held:
-            write_text(path, held + line)
+        held = path.read_text("utf-8").splitlines(keepends=True) if path.exists() else []
+        # A stop holds only while it is the last word.
+        in_force = [one for one in held if kind is StudyStopped or '"study_round"' in one][-1:]
+        if line not in in_force:
+            write_text(path, "".join([*held, line]))

@@ -42,8 +42,9 @@ class Rounds(Design):
         tasks = [[documents.public(task), task.answer_key.model_dump()] for task in unnamed]
         rules = [[arm.name, arm.rule] for arm in battery.arms]
         sources = [fixture.model_dump() for fixture in battery.fixtures]
+        sizes = battery.model_dump(include={"lanes_per_arm", "judges", "dimensions", "tool"})
         return {
-            "the battery": digest_of_json([tasks, rules, sources, battery.lanes_per_arm]),
+            "the battery": digest_of_json([tasks, rules, sources, sizes]),
             "its checks": digest_of_json(list(map(digest_of, battery.check_folders))),
         }
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import count
 
 from ingest.source import Given
 from ledger.engine.opening import open_session
@@ -29,6 +28,8 @@ from ledger.store.snapshot import Snapshot
 
 def run_study(ledger: Location, options: StudyOptions) -> StudyEnd:
     design = (Rounds if options.battery else Sweeps)(ledger, options)
+    if design.folder.is_file():
+        raise UsageError(f"--out-dir should be a folder, and {design.folder} is a file.")
     with alone(design.folder / ".running", design.folder), terminating_like_ctrl_c():
         study = Study(ledger, design, options)
         study.prepare()
@@ -64,19 +65,18 @@ class Study:
         self.plan.save()
 
     def run(self) -> StudyEnd:
-        design, plan, board = self.design, self.plan, self.board
-        for number in count(1):
-            board.begin(f"round {number} of at most {design.max_rounds}")
-            stage = design.stage(plan.round_id(number), number, plan.saved["stamp"], self.runner)
-            self.runner.enlist(stage.attempts)
-            if (design.folder / plan.round_id(number + 1)).exists():
-                self._unsent.append(stage)  # It was looked at before the next round began.
-                continue
-            stage.run()
-            heeded = [] if self.options.keep_going else stage.attempts
-            errors = [why for attempt in heeded if (why := attempt.hold_up)]
-            plan.save(errored_arms=sorted({one.arm for one in heeded if one.error and one.hold_up}))
-            if not errors and not all(attempt.is_finished for attempt in stage.attempts):
+        plan, stages = self.plan, [self._stage(1)]
+        while (self.design.folder / plan.round_id(len(stages) + 1)).exists():
+            stages.append(self._stage(len(stages) + 1))
+        self._unsent, errors = stages[:-1], []
+        for number, stage in enumerate(stages[:-1], 1):
+            errors += self._mend(number, stage)
+        while True:
+            number, stage = len(stages), stages[-1]
+            errors += self._run(number, stage)
+            errored = {one.arm for each in stages for one in each.attempts if one.error}
+            plan.save(errored_arms=sorted(errored))
+            if not errors and not stage.is_finished:
                 self._look_after(number - 1)
                 return self._stop(number - 1, "budget", is_cut_off=True)
             self._unsent.append(stage)
@@ -85,12 +85,47 @@ class Study:
                 self._ingest(number)
                 return self._end(number, "errors", errors=errors)
             self._look_after(number)
+            self._require_a_comparison(number)
             if reason := self._reason_to_stop(number):
                 return self._stop(number, reason)
             for line in self._look.lines:
                 self.options.tell(f"After round {number}: {line}")
-            self._require_known_costs(number)
-        raise AssertionError
+            self._require_known_costs(number, stage)
+            stages.append(self._stage(number + 1))
+
+    def _stage(self, number: int) -> Stage:
+        self._turn_to(number)
+        round_id, stamp = self.plan.round_id(number), self.plan.saved["stamp"]
+        stage = self.design.stage(round_id, number, stamp, self.runner)
+        self.runner.enlist(stage.attempts)
+        return stage
+
+    def _turn_to(self, number: int) -> None:
+        self.board.begin(f"round {number} of at most {self.design.max_rounds}")
+
+    def _run(self, number: int, stage: Stage) -> list[str]:
+        """Gives the errors that the study should stop for."""
+        self._turn_to(number)
+        stage.run()
+        heeded = () if self.options.keep_going else stage.attempts
+        return [why for attempt in heeded if (why := attempt.hold_up)]
+
+    def _mend(self, number: int, stage: Stage) -> list[str]:
+        """An earlier round has errors only if --keep-going passed over them."""
+        if stage.is_finished and not self.options.retry_failed:
+            return []
+        errors = self._run(number, stage)
+        if not (errors or stage.is_finished):
+            raise LedgerError(f"--budget ran out while round {number} ran again. Raise it.")
+        return errors
+
+    def _require_a_comparison(self, number: int) -> None:
+        if not (self._look.rows or self.options.keep_going):
+            raise LedgerError(
+                f"After round {number}, {self.design.arms.metric} cannot be compared, so more "
+                "rounds may be wasted. Start another study with another --metric, or give "
+                f"--keep-going.\n{' '.join(self._look.lines)}"
+            )
 
     def _reason_to_stop(self, number: int) -> str | None:
         if self._look.stop:
@@ -100,11 +135,11 @@ class Study:
         spent, budget = self.board.spent_usd or 0, self.options.budget
         return "budget" if budget is not None and spent + spent / number > budget else None
 
-    def _require_known_costs(self, number: int) -> None:
+    def _require_known_costs(self, number: int, stage: Stage) -> None:
         if self.options.budget is None:
             return
         rows = self.board.rows.values()
-        if unpriced := [row.lane for row in rows if row.is_unpriced]:
+        if unpriced := [one.name for one in stage.attempts if self.runner.needs_price(one)]:
             raise LedgerError(
                 f"--budget cannot be kept: {some(unpriced)} spent tokens whose cost is not known. "
                 "Record the model's price with `roundledger prices`. The same command then resumes."
@@ -160,6 +195,7 @@ class Study:
             is_cut_off=is_cut_off,
             errors=errors,
             spent_usd=self.board.spent_usd,
+            is_underpriced=self.board.is_underpriced,
             budget_usd=self.options.budget,
             lines=last.lines,
             rows=last.rows,

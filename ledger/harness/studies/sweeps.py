@@ -29,8 +29,11 @@ class Sweeps(Design):
     def __init__(self, ledger: Location, options: StudyOptions) -> None:
         self.options, self.arms = options, arms_of(options, None)
         tasks_dir = options.tasks_dir or ""
-        name = load(tasks_dir).manifest.id
+        corpus = load(tasks_dir)
+        name = corpus.manifest.id
         self.folder = Path(options.out_dir or f"studies/{name}").expanduser().resolve()
+        if self.folder.is_relative_to(corpus.folder):
+            raise UsageError(f"--out-dir should lie outside {corpus.folder}.")
         chosen = Options(
             tasks_dir=tasks_dir,
             tasks=options.tasks,

@@ -19,6 +19,7 @@ from ledger.files import write_json
 from ledger.harness.agents.launch import command_line
 from ledger.harness.agents.settings import Agent
 from ledger.harness.execution.lock import alone
+from ledger.harness.execution.neighbours import UNFINISHED, neighbours
 from ledger.harness.execution.process import Runner
 from ledger.harness.tasks.attempts import TaskAttempt, workshop
 from ledger.harness.tasks.corpus import digest_of_json, load
@@ -76,7 +77,7 @@ class Bench:
         """New ids, or those of the same command if it never finished."""
         asked = [metadata, [task.id for task in self.tasks]]
         key = digest_of_json([*asked, self.runner.is_isolated, how_many, purpose])
-        note = self.options.results / ".unfinished" / key[:16]
+        note = self.options.results / UNFINISHED / key[:16]
         with alone(note.with_suffix(".lock"), "The same command"):
             if not note.exists():
                 write_json(note, [new_id() for _ in range(how_many)])
@@ -86,6 +87,7 @@ class Bench:
     def attempts(self, trials: Sequence[Trial]) -> list[TaskAttempt]:
         create_nix_store()
         hidden = [*self.corpus.secrets(), self.options.results, *self.ledger.on_disk, workshop()]
+        hidden += neighbours(self.options.results.parent)
         return [
             TaskAttempt(trial, task, self.runner, hidden, self.options.keep_workdir)
             for trial in trials

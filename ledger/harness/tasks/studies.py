@@ -16,6 +16,7 @@ from ledger.harness.agents.settings import Agent
 from ledger.harness.execution.attempt import has_started_over
 from ledger.harness.execution.board import Board
 from ledger.harness.execution.lock import alone
+from ledger.harness.execution.neighbours import UNFINISHED
 from ledger.harness.execution.prices import prices_in
 from ledger.harness.execution.runner import AttemptRunner
 from ledger.harness.tasks.attempts import TaskAttempt
@@ -74,7 +75,7 @@ def trials_of(bench: Bench, agent: Agent | None, as_study: bool) -> Iterator[lis
     options = bench.options
     metadata = bench.metadata(options.solution, agent)
     if options.retry_failed:
-        with alone(options.results / ".unfinished" / "retry.lock", "Another --retry-failed"):
+        with alone(options.results / UNFINISHED / "retry.lock", "Another --retry-failed"):
             yield errored_trials(bench, metadata)
         return
     with bench.resumable_ids(metadata, 1 + options.trials, as_study) as (study_id, *run_ids):

@@ -39,6 +39,7 @@ def plain_sentence(contrast: Contrast, finding: methods.Finding) -> str:
     if top == 1:
         unit, factor = "percentage points", 100
     out_of = f", out of {shown(contrast.mean_scale)}" if top and top != 1 else ""
+    out_of = out_of if top else " per task"
 
     def amount(value: float, unit: str = "") -> str:
         value = settled(factor * (min(top, max(-top, value)) if top else value))

@@ -47,6 +47,11 @@ def of_study(comparison: Comparison, study: Study) -> Iterator[str]:
         if not any(each.is_deciding for each in ruled):
             yield "This is not the comparison that it stops on, though the same rule is applied."
         yield from doubts(comparison, study, ruled)
+        if has_changed(comparison.session, study):
+            yield (
+                "Its rounds were corrected or added to after it stopped, so this may not be the "
+                f"interval that it stopped on. That is the one as of commit {study.stop_commit}."
+            )
     if others := sorted({each.arm for each in used if not each.study}):
         whose = f"On {' and '.join(others)}: " if ruled else ""
         yield whose + not_applied(comparison, study)
@@ -89,11 +94,6 @@ def doubts(comparison: Comparison, study: Study, contrasts: list[Contrast]) -> I
         yield (
             f"Retracted or never ingested: {missing} of its {study.last_round_no} rounds. The "
             "interval does not allow for leaving a round out because of its results."
-        )
-    if has_changed(comparison.session, study):
-        yield (
-            "Its rounds were corrected or added to after it stopped, so this may not be the "
-            f"interval that it stopped on. That is the one as of commit {study.stop_commit}."
         )
     if comparison.scope.errors_fail and study.primary_metric in OF_OUTCOMES:
         yield "It stops with errors left out, so scoring them 0 may give another interval."

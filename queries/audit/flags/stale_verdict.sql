@@ -2,7 +2,7 @@
 -- One row per (round_id, lane_id, task_id).
 -- Flag: doubt.
 -- Fairness: A lane ran again after it was judged. Such a verdict does not count; judge again with
---   `roundledger run-round FOLDER --judge COMMAND`.
+--   `roundledger run-round FOLDER --judge AGENT`.
 -- A run that ended in an error has nothing to judge.
 create or replace view stale_verdict as
 select
