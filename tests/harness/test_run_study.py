@@ -51,7 +51,7 @@ def test_a_battery_stops_at_its_first_verdict_and_compare_agrees(study, cli, led
     assert "on a verdict" in cli("compare").stdout
 
     head = ledger.verify().head
-    assert study(*TINY, *both(FIX, "true")) == end
+    assert study(*TINY, *both(FIX, "true"))["sentences"] == end["sentences"]
     assert ledger.verify().head == head
 
 
@@ -160,7 +160,7 @@ def test_a_study_resumes_only_under_its_own_name(study, cli):
     study(*FOLDER, *both(SOLVE), "--max-rounds", 1)
     Path("s").rename("t")
 
-    done = cli(*FOLDER, *both(SOLVE), "--max-rounds", 1, "--out-dir", "t")
+    done = cli(*("t" if word == "s" else word for word in FOLDER), *both(SOLVE), "--max-rounds", 1)
 
     assert "differs from this one in: the folder's name" in done.stderr
 

@@ -6,6 +6,7 @@ import pytest
 
 from ledger.errors import LedgerError
 from ledger.harness.rounds import fixtures, workspaces
+from ledger.harness.rounds.battery import load
 from ledger.harness.rounds.fixtures import DETERMINISTIC, commit_in, git
 from ledger.harness.rounds.init import initialise
 
@@ -53,7 +54,7 @@ def begin(battery):
     home = battery.parent
     assert fixtures.fetch(battery, home / "fixtures")["ok"]
     folders = {"fixtures_dir": home / "fixtures", "lane_fixtures_dir": home / "lanes"}
-    initialise(battery, home / "round", round_id="r1", **folders)
+    initialise(load(battery), home / "round", round_id="r1", **folders)
     return home / "round"
 
 

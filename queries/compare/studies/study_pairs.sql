@@ -9,7 +9,7 @@ with gaps as (
     from paired_cells
 ),
 
-steps as (
+smallest as (
     -- A smaller gap is an error of rounding.
     select pair_id, min(gap) as step from gaps
     where gap > 1e-9
@@ -23,10 +23,10 @@ select
     pair_terms.difference,
     least(pair_terms.cells_a, pair_terms.cells_b) as cell_count,
     count(*) over so_far as look,
-    coalesce(min(steps.step) over so_far, pair_terms.max_value, 0) as step
+    coalesce(min(smallest.step) over so_far, pair_terms.max_value, 0) as step
 from pair_terms
 inner join study_rounds on pair_terms.round_id = study_rounds.round_id
-left join steps on pair_terms.pair_id = steps.pair_id
+left join smallest on pair_terms.pair_id = smallest.pair_id
 where pair_terms.scenario = 'observed'
 window so_far as (
     partition by
