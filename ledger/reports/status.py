@@ -69,4 +69,4 @@ def cells(row: dict[str, Any]) -> list[Any]:
 
 
 def dollars(amount: float) -> str:
-    return f"${amount:,.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+    return f"${amount:,.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
