@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import shutil
@@ -144,3 +145,13 @@ def require_outside(out: Path, ledger_path: str) -> None:
         raise UsageError("--out must be on this machine. `roundledger copy` writes to a bucket.")
     if str(out) != "-" and out.resolve().is_relative_to(Path(ledger_path).expanduser().resolve()):
         raise UsageError(f"{out} is inside the ledger at {ledger_path}. Choose another --out.")
+
+
+def digest_of(folder: Path) -> str:
+    """Of the names and contents of the files under a folder."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            digest.update(bytes(path.relative_to(folder)) + b"\0")
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()

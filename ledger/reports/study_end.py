@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ledger.reports.answer import Answer, Rows
-from ledger.reports.page import Page, plural
+from ledger.reports.page import Page, plural, some
 from ledger.reports.selection_notes import warned
 from ledger.reports.status import dollars
 
@@ -70,7 +70,7 @@ class StudyEnd(Answer):
 
     @property
     def _ending(self) -> list[str]:
-        return [*(f"Not measured: {error}" for error in self.errors), self.why]
+        return [*([f"Not measured: {some(self.errors, 3)}."] if self.errors else []), self.why]
 
     def page(self) -> Page:
         bound = "at least " * self.is_underpriced

@@ -135,6 +135,23 @@ def test_errors_that_were_passed_over_can_be_mended_in_every_round(study, ledger
     assert (end["comparisons"][0]["round_count"], end["spent_usd"]) == (2, 2)
 
 
+def test_real_builds_are_not_paid_for_only_to_be_left_out(study, ledger):
+    tasks(2)
+    task("slow", real_build="true")
+
+    study(*FOLDER, *both(SOLVE), "--max-rounds", 1)
+
+    assert set(ledger.sql("select task_id from outcomes")["task_id"]) == {"t0", "t1"}
+
+
+def test_a_control_that_used_the_tool_is_named_at_the_end(study):
+    call = {"type": "mcp_tool_call", "server": "codemap", "tool": "locate"}
+
+    end = study(*TINY, *both(says(*process("SESSION", 10, call))), "--max-rounds", 1)
+
+    assert "Rules were broken: control_used_tool (2)." in end["sentences"][-1]
+
+
 def test_a_metric_that_no_run_gives_stops_it_after_one_round(cli):
     tasks(2)
 

@@ -9,11 +9,11 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from ledger.files import digest_of
 from ledger.harness.agents.claude_code import ClaudeCode
 from ledger.harness.agents.codex import Codex
 from ledger.harness.agents.program import Program
 from ledger.harness.agents.settings import Agent, BuiltIn, McpServer
-from ledger.harness.execution.checks import digest_of
 
 PROGRAMS: dict[BuiltIn, type[Program]] = {"claude-code": ClaudeCode, "codex": Codex}
 

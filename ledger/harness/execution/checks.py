@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ledger.files import digest_of
 from ledger.harness.execution.process import Finished, Runner
 from ledger.harness.execution.sandbox import Sandbox
 
@@ -63,13 +63,3 @@ def run_check(
     if run.timed_out:
         return Checked(run, "evaluator-timeout")
     return Checked(run, None if run.exit_code in (0, 1) else "evaluator-error")
-
-
-def digest_of(folder: Path) -> str:
-    """Of the names and contents of the files under a folder."""
-    digest = hashlib.sha256()
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            digest.update(bytes(path.relative_to(folder)) + b"\0")
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()

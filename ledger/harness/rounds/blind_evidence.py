@@ -92,4 +92,4 @@ def blind_log(log: str, root: Path, withheld: Collection[str], redactor: Redacto
     log = CHECKED_COPY.sub("", COLOUR.sub("", log).replace(f"{root.resolve()}/", ""))
     lines = (line for line in redactor.relative(log).splitlines(True) if not redactor.tells(line))
     shown = [line for line in lines if not any(is_named(n, line) for n in withheld if n in line)]
-    return redactor.mask("".join(shown))
+    return str(redactor.mask("".join(shown)))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ingest.formats.protocol.folders import ROUND_FILE, TRANSCRIPTS
 from ledger.errors import LedgerError
-from ledger.harness.execution.checks import digest_of
+from ledger.files import digest_of
 from ledger.harness.execution.runner import AttemptRunner
 from ledger.harness.rounds import documents, workspaces
 from ledger.harness.rounds.battery import Comparison, load

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ingest.source import Given
 from ledger.engine.opening import open_session
+from ledger.engine.session import Session
 from ledger.errors import LedgerError, UsageError
 from ledger.harness.execution.attempt import has_started_over
 from ledger.harness.execution.board import Board
@@ -19,7 +20,7 @@ from ledger.harness.studies.plan import Plan
 from ledger.harness.studies.rounds import Rounds
 from ledger.harness.studies.sweeps import Sweeps
 from ledger.operations.ingest.paths import ingest
-from ledger.reports.comparison.looks import Look, look
+from ledger.reports.comparison.looks import Look, breaches, look
 from ledger.reports.page import some
 from ledger.reports.study_end import StudyEnd
 from ledger.store.location import LOG, Location
@@ -151,12 +152,15 @@ class Study:
 
     def _require_unused_name(self) -> None:
         if self.ledger.names(LOG):
-            held = open_session(Snapshot(self.ledger)).values("round_id", "sources")
+            held = self._session().values("round_id", "sources")
             if self.plan.round_id(1) in held:
                 raise UsageError(
                     f"The ledger has a round {self.plan.round_id(1)} already. A study is named "
                     "after its folder, so choose another --out-dir."
                 )
+
+    def _session(self) -> Session:
+        return open_session(Snapshot(self.ledger))
 
     def _ingest(self, last: int) -> None:
         paths = [folder for stage in self._unsent for folder in stage.folders]
@@ -174,7 +178,7 @@ class Study:
         if number:
             if self._unsent:
                 self._ingest(number)
-            self._look = look(open_session(Snapshot(self.ledger)), self.plan.study_id)
+            self._look = look(self._session(), self.plan.study_id)
 
     def _stop(self, number: int, reason: str, is_cut_off: bool = False) -> StudyEnd:
         if number:
@@ -186,6 +190,7 @@ class Study:
         self, number: int, reason: str, *, is_cut_off: bool = False, errors: Sequence[str] = ()
     ) -> StudyEnd:
         last = Look(None, []) if errors else self._look
+        broken = breaches(self._session(), self.plan.study_id) if last.rows else []
         return StudyEnd(
             study_id=self.plan.study_id,
             folder=self.design.folder,
@@ -197,7 +202,7 @@ class Study:
             spent_usd=self.board.spent_usd,
             is_underpriced=self.board.is_underpriced,
             budget_usd=self.options.budget,
-            lines=last.lines,
+            lines=[*last.lines, *broken],
             rows=last.rows,
             caveats=last.caveats,
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 from ledger.errors import LedgerError, UsageError
@@ -44,6 +45,13 @@ class Sweeps(Design):
             tell=silent,
         )
         self.bench = Bench(ledger, chosen)
+        builds = [task.id for task in self.bench.tasks if task.metadata.real_build]
+        if 0 < len(builds) < len(self.bench.tasks):
+            self.bench = Bench(ledger, replace(chosen, real_builds="exclude"))
+            options.tell(
+                f"Not run, since real builds are compared apart: {some(builds)}. Choose only "
+                "those with --task for a study of their own."
+            )
         self.scope = (options.scope or "these-tasks").replace("-", "_")
         task_count = len(self.bench.tasks)
         most = MOST_SWEEPS if self.scope == "these_tasks" else min(MOST_SWEEPS, task_count // 2)

@@ -13,6 +13,7 @@ from ledger.reports.comparison.sentences import plain_sentence
 from ledger.stats.comparison import Comparison, compare
 from ledger.stats.question import Question
 from ledger.stats.study import Stop, Study, studies
+from queries.literals import literal
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,17 @@ def look(session: Session, study_id: str) -> Look:
     if len(ruled) < len(comparison.contrasts):
         lines.append(study_notes.not_applied(comparison, study))
     return Look(stop(study, comparison), lines, found.headlines, found.caveats)
+
+
+def breaches(session: Session, study_id: str) -> list[str]:
+    """No figure leaves these out, and nobody may have audited a study that ran by itself."""
+    own = f"select round_id from study_rounds where study_id = {literal(study_id)}"
+    found = session.tuples(
+        f"select flag, count(*) from evidence_flags where severity = 'breach' "
+        f"and round_id in ({own}) group by flag order by flag"
+    )
+    counts = ", ".join(f"{flag} ({count})" for flag, count in found)
+    return [f"Rules were broken: {counts}. `roundledger audit` says where."] if found else []
 
 
 def stop(study: Study, comparison: Comparison) -> Stop | None:
