@@ -29,9 +29,9 @@ programs as (
             '(?:^|[;&|(`\n])\s*(?:(?:\w+=\S*|sudo|time|env|if|do|then|timeout \S+|npx|-y|uvx'
             || '|(?:uv|pipx) run|python[0-9.]* -m) +){0,9}(?:[^\s;&|]*/)?([\w.+-]*)',
             1
-        )) as program
+        )) as launched
     from scripts
 )
 
 select distinct seq, tool from programs
-where program = tool;
+where launched = tool;

@@ -14,10 +14,11 @@ with mentioned as (
         case when kind like 'lane%' then body ->> 'model' end as model,
         seq
     from current_facts
-    where kind in (
-        'lane_assigned', 'lane_reported', 'lane_finished', 'task_result', 'check_result',
-        'token_usage'
-    )
+    where
+        kind in (
+            'lane_assigned', 'lane_reported', 'lane_finished', 'task_result', 'check_result',
+            'token_usage'
+        )
     union all
     select
         round_id,

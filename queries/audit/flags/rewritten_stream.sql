@@ -20,7 +20,8 @@ replaced as (
     select arrived.round_id, arrived.source_path, max(arrived.commit_no) as commit_no
     from arrived
     inner join streams using (round_id, source_path)
-    left join restarts on streams.round_id = restarts.round_id and streams.lane_id = restarts.lane_id
+    left join restarts
+        on streams.round_id = restarts.round_id and streams.lane_id = restarts.lane_id
     where
         arrived.arrival in ('revised', 'reverted')
         and not coalesce(restarts.commit_no > arrived.earlier_commit_no, false)
