@@ -21,7 +21,8 @@ labelled as (
         end as tool,
         -- As words between underscores, so that `trace` is in `mcp__trace__find`, not `traceback`.
         regexp_replace(
-            case when tool_kind = 'mcp_server' then '_mcp_' else '_' end || tool_name || '_',
+            case when tool_kind = 'mcp_server' then '_mcp_' else '_' end
+            || case when tool_kind = 'skill' then 'skill' else tool_name end || '_',
             '[^a-z0-9]+', '_', 'g'
         ) as name_words
     from named

@@ -15,10 +15,10 @@ def private_folders(has_overlays: bool) -> list[str]:
     """bubblewrap's arguments. What is there stays readable; what is written goes with the run."""
     named = ("/tmp", "/var/tmp", tempfile.gettempdir(), Path.home())
     folders = {Path(path).resolve() for path in named if Path(path).is_dir()} - {Path("/")}
-    outermost = sorted(path for path in folders if folders.isdisjoint(path.parents))
     mounts = [Path(each.mountpoint) for each in psutil.disk_partitions(all=True)]
-    words = [word for folder in outermost for word in private(folder, mounts, has_overlays)]
-    for path in sockets_in(outermost):
+    # One inside another gets its own too: an overlay cannot write below another user's folder.
+    words = [word for folder in sorted(folders) for word in private(folder, mounts, has_overlays)]
+    for path in sockets_in(sorted(folders)):
         words += ["--bind-try", path, path]
     return words
 
