@@ -191,6 +191,14 @@ def test_sweeps_stop_at_a_verdict_on_these_tasks(study, ledger):
     assert ledger.sql("select count(*) from outcomes").item() == 24
 
 
+def test_an_agent_that_crashes_in_a_sweep_is_named(cli):
+    tasks(2)
+
+    done = cli(*FOLDER, *both("exit 3", SOLVE), "--max-rounds", 1)
+
+    assert "2 runs of with_tool ended badly. One: it exited with 3" in done.stderr
+
+
 def test_sweeps_of_equal_arms_give_up_half_way(study):
     tasks(2)
 

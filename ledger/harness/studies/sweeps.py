@@ -9,15 +9,17 @@ from pathlib import Path
 from ledger.errors import LedgerError, UsageError
 from ledger.harness.agents.choice import refuse_relative
 from ledger.harness.execution.runner import AttemptRunner
+from ledger.harness.execution.verdict import Run
 from ledger.harness.studies.arms import arms_of
 from ledger.harness.studies.design import Design, Stage
 from ledger.harness.studies.options import StudyOptions
+from ledger.harness.tasks.attempts import TaskAttempt
 from ledger.harness.tasks.bench import Bench
 from ledger.harness.tasks.corpus import Task, digest_of_json, load
 from ledger.harness.tasks.options import Options
 from ledger.harness.tasks.trials import Trial, new_id
 from ledger.progress import silent
-from ledger.reports.page import some
+from ledger.reports.page import plural, some
 from ledger.store.location import Location
 
 MOST_SWEEPS = 10
@@ -100,7 +102,17 @@ class Sweeps(Design):
             chance = random.Random(self.options.seed + number)
             due = [attempt for attempt in attempts if runner.is_due(attempt)]
             chance.shuffle(due)
-            runner.run(sorted(due, key=lambda one: one.task.id), self.bench.options.at_once, silent)
+            due.sort(key=lambda attempt: attempt.task.id)
+            troubles: dict[str, list[str]] = {arm: [] for arm in self.arms.agents}
+
+            def note(attempt: TaskAttempt, run: Run) -> None:
+                if run.trouble:
+                    troubles[attempt.arm].append(f"{run.trouble}; see {attempt.transcript}")
+
+            runner.run(due, self.bench.options.at_once, note)
+            for arm, said in troubles.items():
+                if said:
+                    runner.tell(f"{plural(len(said), 'run')} of {arm} ended badly. One: {said[0]}")
 
         return Stage(attempts, [trial.folder for trial in trials], run)
 
