@@ -22,7 +22,7 @@ Baseline = Annotated[
     Option(metavar="ARM", help="The arm to compare against; else the declared control."),
 ]
 Scorer = Annotated[
-    Literal["self", "judge", "check"] | None,
+    Literal["check", "judge", "self"] | None,
     Option(help="Whose scores; else the strongest there is."),
 ]
 FixedRounds = Annotated[

@@ -65,7 +65,7 @@ def rule(
         str | None, Option(metavar="NAME", help="What to stop on; else the battery's, or score.")
     ] = None,
     scorer: Annotated[
-        Literal["self", "judge", "check"] | None,
+        Literal["check", "judge", "self"] | None,
         Option(help="Whose scores; else the battery's, or the strongest."),
     ] = None,
     scope: Annotated[

@@ -27,7 +27,7 @@ class StudyOptions:
     skills: Sequence[str | Path] = ()
     baseline: str | None = None
     metric: str | None = None
-    scorer: Literal["self", "judge", "check"] | None = None
+    scorer: Literal["check", "judge", "self"] | None = None
     scope: Literal["these-tasks", "new-tasks"] | None = None
     max_rounds: int | None = None
     budget: float | None = None
