@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import operator
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from io import BytesIO
 from typing import Any
 
 import pyarrow as pa
 from pydantic_core import from_json, to_json
 
 from ingest import lines
-from ingest.columns import BATCH, row_of
+from ingest.columns import BATCH, as_batch, row_of
 from ingest.configurations import digest_of
 from ingest.events import VOCABULARY
 from ingest.fields import Event
@@ -20,56 +23,74 @@ from ingest.validation import Problem
 
 RESULTS = {"check_result", "task_result", "adjudication"}
 HASHED_LINES = VOCABULARY.keys() - {"tool_call"}
+BLANK = re.compile(rb"[\xef\xbb\xbf]*\s*")
+SIZE = pa.field("size", pa.int64())
 
 
-def read(pieces: Sequence[Piece]) -> list[pa.Table]:
-    """Tables in the `BATCH` schema. All rows of a piece are in one table, together and in order."""
+def read(pieces: Sequence[Piece], call: Callable[..., pa.Table] = operator.call) -> list[pa.Table]:
+    """Tables in the `BATCH` schema. All rows of a piece are in one table, together and in order.
+
+    `call` may take the part that Python does to another process.
+    """
     in_bulk: dict[str, dict[int, Piece]] = {}
-    rows: list[dict[str, Any]] = []
+    singly: dict[int, Piece] = {}
     for position, piece in enumerate(pieces):
-        if hasattr(FORMATS[piece.reader].module, "read_all"):
-            in_bulk.setdefault(piece.reader, {})[position] = piece
-        else:
-            rows += ({**row, "piece": position} for row in rows_of(piece))
+        has_bulk = hasattr(FORMATS[piece.reader].module, "read_all")
+        (in_bulk.setdefault(piece.reader, {}) if has_bulk else singly)[position] = piece
     tables = [FORMATS[reader].module.read_all(own) for reader, own in in_bulk.items()]
-    return [pa.Table.from_pylist(rows, BATCH), *tables]
+    return [with_bytes(call(typed, singly), singly.values()), *tables] if singly else tables
 
 
-def rows_of(piece: Piece) -> Iterator[dict[str, Any]]:
-    return line_rows(piece) if piece.line_runs is not None else document_rows(piece)
+def typed(pieces: Mapping[int, Piece]) -> pa.Table:
+    """Only the columns that some row fills. In place of its bytes, a row has their `size`."""
+    rows = []
+    for position, piece in pieces.items():
+        for row in line_rows(piece) if piece.line_runs is not None else document_rows(piece):
+            row["piece"] = position
+            rows.append(row)
+    filled = {"size"}.union(*rows)
+    columns = pa.struct([column for column in (*BATCH, SIZE) if column.name in filled])
+    return pa.Table.from_struct_array(pa.array(rows, columns))
 
 
-def document_rows(piece: Piece) -> Iterator[dict[str, Any]]:
+def with_bytes(rows: pa.Table, pieces: Iterable[Piece]) -> pa.Table:
+    content = b"".join(piece.content for piece in pieces if not piece.is_shared)
+    return as_batch(rows.append_column("raw", lines.cut(content, rows["size"].combine_chunks())))
+
+
+def document_rows(piece: Piece) -> list[dict[str, Any]]:
     """The first row holds the document's bytes."""
     try:
         readings = FORMATS[piece.reader].module.read(piece.content, piece)
         # Events are not kept: the garbage collector would walk them all, again and again.
-        rows = [as_row(found, piece, "document") | {"line_no": at} for at, found in readings]
+        rows = [as_row(found, piece, "document", at) for at, found in readings]
     except UnusableError as error:
-        rows = [as_row(Problem(str(error)), piece, "document") | {"line_no": 1}]
+        rows = [as_row(Problem(str(error)), piece, "document", 1)]
     kinds = {row["kind"] for row in rows}
     if "attempt_seen" not in kinds and kinds & RESULTS:
         add_hash(rows[0], piece.content)
-    for position, row in enumerate(rows):
-        yield {**row, "raw": None if position else piece.content}
+    if not piece.is_shared:
+        rows[0]["size"] = len(piece.content)
+    return rows
 
 
 def line_rows(piece: Piece) -> Iterator[dict[str, Any]]:
     """The first row of each line holds its bytes. Lines are read alone, so a stream can grow."""
-    reader = FORMATS[piece.reader].module
-    numbers = lines.expand(piece.line_runs or ()).tolist()
-    for line_no, raw in zip(numbers, lines.split(piece.content).to_pylist(), strict=True):
-        if not raw.lstrip(b"\xef\xbb\xbf").strip():
-            yield {"kind": "blank", "line_no": line_no, "raw": raw}
+    read_line = FORMATS[piece.reader].module.read
+    numbers = (no for first, last in piece.line_runs or () for no in range(first, last + 1))
+    for line_no, raw in zip(numbers, BytesIO(piece.content), strict=True):
+        if BLANK.fullmatch(raw):
+            yield {"kind": "blank", "line_no": line_no, "size": len(raw)}
             continue
         try:
-            rows = [as_row(found, piece, "line") for _, found in reader.read(raw, piece)]
+            rows = [as_row(found, piece, "line", line_no) for _, found in read_line(raw, piece)]
         except UnusableError as error:
-            rows = [as_row(Problem(str(error)), piece, "line")]
-        if rows and rows[0]["kind"] in HASHED_LINES:
+            rows = [as_row(Problem(str(error)), piece, "line", line_no)]
+        rows = rows or [{"kind": "line", "line_no": line_no}]
+        if rows[0]["kind"] in HASHED_LINES:
             add_hash(rows[0], raw)
-        for position, row in enumerate(rows or [{"kind": "line"}]):
-            yield {**row, "line_no": line_no, "raw": None if position else raw}
+        rows[0]["size"] = len(raw)
+        yield from rows
 
 
 def add_hash(row: dict[str, Any], content: bytes) -> None:
@@ -79,10 +100,13 @@ def add_hash(row: dict[str, Any], content: bytes) -> None:
         row["body"] = to_json(from_json(row.get("body") or "{}") | {"content_hash": content_hash})
 
 
-def as_row(found: Event | Problem, piece: Piece, container: str) -> dict[str, Any]:
-    if isinstance(found, Problem):
-        return {"kind": container, "problem": found.cause, "lane_id": piece.labels.get("lane_id")}
-    row = row_of(found)
-    if "lane_id" in row and "arm" not in row and row["kind"] != "adjudication":
-        row["arm"] = piece.labels.get("arm")
+def as_row(found: Event | Problem, piece: Piece, container: str, line_no: int) -> dict[str, Any]:
+    row: dict[str, Any]
+    if type(found) is Problem:
+        row = {"kind": container, "problem": found.cause, "lane_id": piece.labels.get("lane_id")}
+    else:
+        row = row_of(found)
+        if "lane_id" in row and "arm" not in row and row["kind"] != "adjudication":
+            row["arm"] = piece.labels.get("arm")
+    row["line_no"] = line_no
     return row

@@ -45,6 +45,13 @@ NUMBERED = frozenset({"findings", "expected_findings"})
 """Lists whose order counts. They go to `body`, each item with its number."""
 
 
+def as_batch(rows: pa.Table) -> pa.Table:
+    """The columns of `BATCH`, with nulls in those that the rows lack."""
+    own = dict(zip(rows.column_names, rows.columns, strict=True))
+    columns = [own[c.name] if c.name in own else pa.nulls(len(rows), c.type) for c in BATCH]
+    return pa.table(columns, schema=BATCH)
+
+
 def row_of(event: Event) -> dict[str, Any]:
     """A field goes to the column of its name. Other lists go to `mentions`, the rest to `body`."""
     row: dict[str, Any] = {"kind": event.event_type}

@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from ingest.records import ConfigurationSeen, LaneConfigured
@@ -50,17 +51,18 @@ class Configuration:
 
 def listed(settings: Mapping[str, Any]) -> tuple[str, ...]:
     stated = {key: value for key, value in settings.items() if value not in (None, "", [], {})}
-    return tuple(sorted(setting(key, value) for key, value in stated.items()))
+    return tuple(sorted(setting(json.dumps({key: value})) for key, value in stated.items()))
 
 
-def setting(key: str, value: Any) -> str:
+@lru_cache
+def setting(as_json: str) -> str:
     """A long or nested value stands as a digest.
 
     A finder sees a file before it is masked and a reader after, so both mask to agree.
     """
     from ingest.masking import mask
 
-    ((key, value),) = json.loads(mask(json.dumps({key: value}).encode())[0]).items()
+    ((key, value),) = json.loads(mask(as_json.encode())[0]).items()
     items = value if isinstance(value, list) else [value]
     text = "+".join(item if isinstance(item, str) else json.dumps(item) for item in items)
     is_plain = text.isprintable() and not any(isinstance(item, dict | list) for item in items)

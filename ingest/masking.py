@@ -46,11 +46,12 @@ def _screen(pattern: str) -> Any:
 def _apply(rule: Rule, content: bytes) -> tuple[bytes, int]:
     """Replace each secret with a marker and the line breaks that it held."""
     marker = f"[masked:{rule.kind}]".encode()
-    pieces: list[bytes] = []
+    pieces: list[bytes | memoryview] = []
+    whole = memoryview(content)
     position = count = 0
     for match in re.finditer(rule.pattern.encode(), content):
         line_breaks = re.findall(LINE_BREAK.encode(), match["secret"])
-        pieces += [content[position : match.start("secret")], marker, *line_breaks]
+        pieces += [whole[position : match.start("secret")], marker, *line_breaks]
         position = match.end("secret")
         count += b"[masked:" not in match["secret"]  # Else an earlier rule has counted it.
-    return (b"".join([*pieces, content[position:]]) if pieces else content), count
+    return (b"".join([*pieces, whole[position:]]) if pieces else content), count

@@ -6,7 +6,11 @@ import json
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from io import BytesIO
+from itertools import islice
 from typing import Any
+
+from pydantic_core import from_json
 
 from ingest import limits
 from ingest.source import UnusableError
@@ -17,6 +21,17 @@ SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
 def parse_object(content: bytes) -> dict[str, Any]:
+    try:
+        value = from_json(content, cache_strings="keys")
+    except ValueError:
+        value = parse_with_care(content)
+    if not isinstance(value, dict):
+        raise UnusableError(f"is {TYPE_NAMES.get(type(value), 'a number')}, not a JSON object")
+    return value
+
+
+def parse_with_care(content: bytes) -> Any:
+    """A quarter as fast, but it takes a byte order mark, deep nesting and half a character."""
     try:
         value = json.loads(content.decode("utf-8-sig"))
         if SURROGATE_ESCAPE.search(content):
@@ -32,8 +47,6 @@ def parse_object(content: bytes) -> dict[str, Any]:
         raise UnusableError(limits.TOO_DEEP) from error
     except ValueError as error:
         raise UnusableError(f"holds a number that cannot be read ({error})") from error
-    if not isinstance(value, dict):
-        raise UnusableError(f"is {TYPE_NAMES.get(type(value), 'a number')}, not a JSON object")
     return value
 
 
@@ -47,8 +60,8 @@ def object_or_empty(content: bytes) -> dict[str, Any]:
 
 def leading_objects(head: bytes, count: int = 50) -> Iterator[dict[str, Any]]:
     """The JSON objects among the first lines of a file."""
-    lines = [line for line in head.split(b"\n") if line.strip()]
-    return filter(None, map(object_or_empty, lines[:count]))
+    lines = (line for line in BytesIO(head) if not line.isspace())
+    return filter(None, map(object_or_empty, islice(lines, count)))
 
 
 def object_at(value: Any, *keys: str) -> dict[str, Any]:
@@ -66,9 +79,9 @@ def objects_at(value: dict[str, Any], key: str) -> list[dict[str, Any]]:
 
 def as_text(value: Any) -> str | None:
     """A text field, which may hold an object or a list instead. Empty is None."""
-    if value in (None, "", [], {}):
-        return None
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str):
+        return value or None
+    return None if value in (None, [], {}) else json.dumps(value, ensure_ascii=False)
 
 
 def parse_time(value: Any) -> datetime | None:

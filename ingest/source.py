@@ -145,6 +145,8 @@ class Piece:
     content: bytes
     line_runs: Sequence[Sequence[int]] | None
     """The first and last number of each run of lines; None for a document."""
+    is_shared: bool = False
+    """An earlier piece holds these very bytes, so its rows get none."""
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,11 @@ In = TypeVar("In")
 Out = TypeVar("Out")
 
 
-def ahead(work: Callable[[In], Out], items: Iterable[In], window: int = 2) -> Iterator[Out]:
-    """Like `map`, in order and on two threads, with up to `window` results held at a time."""
-    with ThreadPoolExecutor(2) as pool:
+def ahead(
+    work: Callable[[In], Out], items: Iterable[In], window: int = 2, threads: int = 2
+) -> Iterator[Out]:
+    """Like `map`, in order and on threads, with up to `window` results held at a time."""
+    with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Out]] = deque()
         for item in items:
             running.append(pool.submit(work, item))

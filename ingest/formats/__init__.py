@@ -30,6 +30,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -75,7 +76,7 @@ class Format:
     shares_ids: bool = False
     """Its logs' ids are unique across files, and a resumed session repeats them in a new file."""
 
-    @property
+    @cached_property
     def module(self) -> ModuleType:
         return import_module(f"{__name__}.{self.home or self.name}")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import tee
 from pathlib import Path
 from urllib.parse import quote
 
@@ -66,8 +67,9 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
 
 
 def header_of(head: bytes) -> Header | None:
-    lines = list(leading_objects(head, LEADING_LINES))
-    headers = (each.module.header(lines) for each in FORMATS.values() if each.is_transcript)
+    modules = [each.module for each in FORMATS.values() if each.is_transcript]
+    copies = tee(leading_objects(head, LEADING_LINES), len(modules))
+    headers = (module.header(lines) for module, lines in zip(modules, copies, strict=True))
     return next(filter(None, headers), None)
 
 

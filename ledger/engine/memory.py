@@ -10,6 +10,7 @@ from ledger.engine.duck import DuckEngine
 from ledger.engine.session import Session
 from ledger.store.chain import Stored
 from ledger.store.parquet import ROWS, shelve
+from ledger.store.parts import parts_of
 from ledger.store.rows import Batch
 
 
@@ -24,5 +25,5 @@ class MemoryEngine(DuckEngine):
 
 
 def session_on(like: Session, stored: Sequence[Stored]) -> Session:
-    rows = pa.concat_tables(Batch.read(stored).numbered(commit_no=1, first_seq=1))
+    rows = pa.concat_tables(Batch.read([*parts_of(stored)]).numbered(commit_no=1, first_seq=1))
     return Session(MemoryEngine(like, shelve(rows)))

@@ -52,6 +52,11 @@ class Entry:
         """ROUND/PATH."""
         return "/".join(filter(None, [self.round_id, self.path]))
 
+    @property
+    def is_share(self) -> bool:
+        """It is one round of a table that names several, and its bytes are the whole table."""
+        return self.line_runs is None and bool(self.labels.get("share"))
+
     def as_json(self) -> str:
         return json.dumps(vars(self), sort_keys=True, separators=(",", ":"))
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -11,9 +13,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ingest import batches
-from ingest.columns import BATCH, READINGS
-from ledger.store.chain import Entry, Stored
+from ingest.columns import READINGS, as_batch
 from ledger.store.parquet import ROWS
+from ledger.store.parts import Part
+from ledger.workers import Call
 
 LEDGER_WIDE_KINDS = pa.array(["configuration_seen"])
 
@@ -22,38 +25,52 @@ LEDGER_WIDE_KINDS = pa.array(["configuration_seen"])
 class Batch:
     """Rows that have been read, and wait for their place in the ledger's order."""
 
-    entries: list[Entry]
+    parts: Sequence[Part]
     readings: list[pa.Table]
 
     @classmethod
-    def read(cls, stored: Sequence[Stored]) -> Batch:
-        pieces = [entry.piece(content) for entry, content in stored]
-        return cls([entry for entry, _ in stored], batches.read(pieces))
+    def read(cls, parts: Sequence[Part], call: Call = operator.call) -> Batch:
+        return cls(parts, batches.read([part.piece for part in parts], call))
 
-    def __len__(self) -> int:
-        return len(self.entries) + sum(map(len, self.readings))
+    @cached_property
+    def sizes(self) -> NDArray[np.int64]:
+        """How many rows each part has."""
+        counts = (np.bincount(each["piece"], minlength=len(self.parts)) for each in self.readings)
+        return sum(counts, self._are_first.astype(np.int64))
 
-    def numbered(self, commit_no: int, first_seq: int) -> list[pa.Table]:
-        """Tables in the stored schema, whose rows between them take up `len(self)` numbers."""
-        count = len(self.entries)
-        owners = [table["piece"].to_numpy() for table in self.readings]
-        sizes = 1 + sum(np.bincount(owner, minlength=count) for owner in owners)
-        source_seqs = first_seq + np.cumsum(sizes) - sizes
+    @cached_property
+    def _are_first(self) -> NDArray[np.bool_]:
+        return np.array([part.is_first for part in self.parts], np.bool_)
+
+    def source_seqs(self, first_seq: int, open_seq: int) -> NDArray[np.int64]:
+        """That of each part. `open_seq` is that of the source that the batch before ended in."""
+        return np.maximum.accumulate(np.where(self._are_first, self._starts(first_seq), open_seq))
+
+    def numbered(self, commit_no: int, first_seq: int, open_seq: int = 0) -> list[pa.Table]:
+        """Tables in the stored schema, whose rows between them take up `sum(sizes)` numbers."""
+        entries, starts = [part.entry for part in self.parts], self._starts(first_seq)
         places = pa.table(
             {
-                "commit_no": np.full(count, commit_no),
-                "source_seq": source_seqs,
-                "round_id": pa.array([entry.round_id for entry in self.entries], pa.string()),
-                "source_path": [entry.path for entry in self.entries],
-                "revision": [entry.revision for entry in self.entries],
+                "commit_no": np.full(len(entries), commit_no),
+                "source_seq": self.source_seqs(first_seq, open_seq),
+                "round_id": pa.array([entry.round_id for entry in entries], pa.string()),
+                "source_path": [entry.path for entry in entries],
+                "revision": [entry.revision for entry in entries],
             }
         )
-        records = [{"kind": "source", "body": entry.as_json()} for entry in self.entries]
-        tables = [joined(places, source_seqs, pa.Table.from_pylist(records, BATCH))]
-        for table, owner in zip(self.readings, owners, strict=True):
+        firsts = np.flatnonzero(self._are_first)
+        bodies = pa.array([entries[at].as_json() for at in firsts], pa.string())
+        records = as_batch(pa.table({"kind": pa.repeat("source", len(firsts)), "body": bodies}))
+        tables = [joined(places.take(firsts), starts[firsts], records)]
+        for table in self.readings:
+            owner = table["piece"].to_numpy()
             position = np.arange(len(owner)) - np.searchsorted(owner, owner)
-            tables.append(joined(places.take(owner), source_seqs[owner] + 1 + position, table))
+            seqs = (starts + self._are_first)[owner] + position
+            tables.append(joined(places.take(owner), seqs, table))
         return tables
+
+    def _starts(self, first_seq: int) -> NDArray[np.int64]:
+        return first_seq + np.cumsum(self.sizes) - self.sizes
 
 
 def joined(places: pa.Table, seqs: NDArray[np.int64], readings: pa.Table) -> pa.Table:

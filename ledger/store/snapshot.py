@@ -21,7 +21,9 @@ from ledger.store.location import Location, log_name
 from ledger.store.log import METADATA_KEY, LogFile
 from ledger.version import VERSION
 
-FORMAT = 1
+FIRST_FORMAT, SHARED_BYTES_FORMAT = 1, 2
+"""A ledger stays in the first, which every release opens, until a commit needs a later one."""
+FORMAT = SHARED_BYTES_FORMAT
 SHELVES = ("facts", "lines")
 """The partitions. Lines are many and facts are few, so most views never open a file of lines."""
 
@@ -34,7 +36,7 @@ class RaceLostError(LedgerError):
 class Commit:
     """What we record in each Delta commit. A compaction repeats the commit number and head."""
 
-    format: int = FORMAT
+    format: int = FIRST_FORMAT
     version: int = 0
     action: str = "create"
     commit_no: int = 0

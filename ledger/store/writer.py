@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import attrgetter, itemgetter
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,8 +19,10 @@ from ledger.parallel import ahead, grouped
 from ledger.store import marker, parquet
 from ledger.store.chain import Entry, Stored, next_head
 from ledger.store.location import Location, log_name
+from ledger.store.parts import PART_BYTES, parts_of
 from ledger.store.rows import Batch
 from ledger.store.snapshot import (
+    SHARED_BYTES_FORMAT,
     SHELVES,
     Commit,
     NewFile,
@@ -29,9 +33,14 @@ from ledger.store.snapshot import (
     once,
     stamped,
 )
+from ledger.workers import spread
 
-BATCH_BYTES = 32 << 20
+FILE_BYTES = 32 << 20
+"""Of stored content, before it is compressed."""
 PROBLEMS_LISTED = 1000
+
+Shelved = tuple[int, list[dict[str, pa.Table]]]
+"""How many bytes of content a batch has, and its rows by shelf."""
 
 
 @dataclass
@@ -47,16 +56,20 @@ class Draft:
     problem_count: int = 0
     problems: list[tuple[int, int, str]] = field(default_factory=list)
     """The first ones: position of the entry, line number and cause."""
+    shares_bytes: bool = False
+    _open_seq: int = 0
 
     def write(self, stored: Iterable[Stored]) -> None:
-        groups = grouped(stored, lambda item: len(item[1]), BATCH_BYTES)
-        for _ in ahead(self._write_file, self._shelved(ahead(Batch.read, groups))):
-            pass
+        groups = grouped(parts_of(stored), attrgetter("size"), PART_BYTES)
+        with closing(spread(Batch.read, groups)) as batches:
+            for _ in ahead(self._write_file, self._files(map(self._shelved, batches)), window=3):
+                pass
 
     def sealed(self) -> Commit:
         commit_no = self.base.commit_no + 1
         return replace(
             self.base,
+            format=SHARED_BYTES_FORMAT if self.shares_bytes else self.base.format,
             action="append",
             commit_no=commit_no,
             head=next_head(self.base.head, commit_no, map(Entry.as_json, self.entries)),
@@ -72,25 +85,34 @@ class Draft:
     def _write_file(self, shelved: tuple[str, pa.Table]) -> None:
         self.files.append(parquet.write(self.location, *shelved))
 
-    def _shelved(self, batches: Iterable[Batch]) -> Iterator[tuple[str, pa.Table]]:
-        for batch in batches:
-            tables = batch.numbered(self.base.commit_no + 1, self.base.last_seq + self.rows + 1)
-            self._count(batch)
-            parts = [parquet.shelve(table) for table in tables if len(table)]
+    def _files(self, shelved: Iterable[Shelved]) -> Iterator[tuple[str, pa.Table]]:
+        for group in grouped(shelved, itemgetter(0), FILE_BYTES):
+            parts = [part for _, own in group for part in own]
             for shelf in SHELVES:
                 if rows := [part[shelf] for part in parts if len(part.get(shelf, ()))]:
                     yield shelf, pa.concat_tables(rows)
 
+    def _shelved(self, batch: Batch) -> Shelved:
+        first_seq = self.base.last_seq + self.rows + 1
+        tables = batch.numbered(self.base.commit_no + 1, first_seq, self._open_seq)
+        self._open_seq = batch.source_seqs(first_seq, self._open_seq)[-1]
+        self._count(batch)
+        size = sum(part.size for part in batch.parts)
+        return size, [parquet.shelve(table) for table in tables if len(table)]
+
     def _count(self, batch: Batch) -> None:
+        positions = []
+        for part in batch.parts:
+            self.entries += [part.entry] if part.is_first else []
+            self.shares_bytes |= part.piece.is_shared
+            positions.append(len(self.entries) - 1)
         for table in batch.readings:
             self.appended += pc.sum(pc.not_equal(table["kind"], "blank"), min_count=0).as_py()
             found = table.select(["piece", "line_no", "problem"]).drop_null()
             self.problem_count += len(found)
             for row in found.slice(0, PROBLEMS_LISTED - len(self.problems)).to_pylist():
-                position = len(self.entries) + row["piece"]
-                self.problems.append((position, row["line_no"], row["problem"]))
-        self.entries += batch.entries
-        self.rows += len(batch)
+                self.problems.append((positions[row["piece"]], row["line_no"], row["problem"]))
+        self.rows += int(batch.sizes.sum())
 
 
 def start(location: Location) -> Snapshot:

@@ -23,7 +23,7 @@ def raise_the_score(rows):
 
 def test_the_sample_rounds_verify_in_small_groups_as_in_large(samples, monkeypatch):
     assert samples.verify().faults == []
-    monkeypatch.setattr("ledger.operations.verify.rows.GROUP_BYTES", 200_000)
+    monkeypatch.setattr("ledger.operations.verify.contents.GROUP_BYTES", 200_000)
     assert samples.verify().faults == []
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
-from ingest.agent_logs import Header, Line, command_in, files_in, first_text, seconds_of
+from ingest.agent_logs import Header, Line, command_in, files_in, seconds_of
 from ingest.formats.claude_code import tools, usage
 from ingest.logged import CallSeen, RunSeen, UsageSeen
 from ingest.parsing import as_text, object_at, object_or_empty, objects_at
@@ -19,19 +20,22 @@ NO_MODEL = "<synthetic>"
 LIMITS = ("max_turns", "budget_exhausted", "prompt_too_long", "blocking_limit")
 
 
-def header(lines: list[Json]) -> Header | None:
-    own = list(filter(is_own, lines))
-    if not own:
-        return None
-    main = [said for said in own if not is_subagents(said)]
-    models = (said.get("model") or object_at(said, "message").get("model") for said in main)
-    return Header(
-        reader="claude_code",
-        agent="claude-code",
-        session_id=first_text(map(session_of, own)),
-        model=first_text(model for model in models if model != NO_MODEL),
-        is_subagent=not main,
-    )
+def header(lines: Iterable[Json]) -> Header | None:
+    """It reads no further than it must, which is seldom past the first answer."""
+    found = None
+    for said in filter(is_own, lines):
+        found = found or Header("claude_code", "claude-code", None, is_subagent=True)
+        found = replace(found, session_id=found.session_id or session_of(said))
+        if not is_subagents(said):
+            found = replace(found, model=found.model or model_of(said), is_subagent=False)
+        if found.model and found.session_id:
+            break
+    return found
+
+
+def model_of(said: Json) -> str | None:
+    model = said.get("model") or object_at(said, "message").get("model")
+    return None if model == NO_MODEL else as_text(model)
 
 
 def is_own(said: Json) -> bool:

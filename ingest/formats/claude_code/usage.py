@@ -69,13 +69,18 @@ def total(result: Json, line: Line) -> Iterator[Reading]:
 
 def tokens(usage: Json, keys: tuple[str, ...]) -> dict[str, int]:
     """The counts that are known. Claude's own input count leaves out the cache."""
-    fresh, written, cached, output = (
-        [int(count[1])] if (count := COUNT.fullmatch(str(usage.get(key)))) else [] for key in keys
-    )
+    fresh, written, cached, output = (count_of(usage.get(key)) for key in keys)
+    inputs = [count for count in (fresh, written, cached) if count is not None]
     counts = {
-        "input_tokens": fresh + written + cached,
+        "input_tokens": sum(inputs) if inputs else None,
         "cached_input_tokens": cached,
         "cache_write_tokens": written,
         "output_tokens": output,
     }
-    return {name: sum(known) for name, known in counts.items() if known}
+    return {name: count for name, count in counts.items() if count is not None}
+
+
+def count_of(value: Any) -> int | None:
+    if value is None or (type(value) is int and 0 <= value < 10**15):
+        return value
+    return int(count[1]) if (count := COUNT.fullmatch(str(value))) else None

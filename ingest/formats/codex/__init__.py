@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ingest.agent_logs import Header, Line
@@ -12,7 +12,8 @@ from ingest.source import Piece
 from ingest.validation import Reading
 
 
-def header(lines: list[dict[str, Any]]) -> Header | None:
+def header(leading: Iterable[dict[str, Any]]) -> Header | None:
+    lines = list(leading)
     return rollouts.header(lines) or exec_json.header(lines)
 
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ingest import lines
-from ingest.columns import BATCH
+from ingest.columns import BATCH, as_batch
 from ingest.parsing import parse_time
 from ingest.source import Piece
 
@@ -47,10 +47,7 @@ def read_all(pieces: Mapping[int, Piece]) -> pa.Table:
         "task_id": pc.coalesce(typed["task_id"], label("task_id")),
         "occurred_at": pc.coalesce(typed["occurred_at"], unusual_times(typed["unusual_time"])),
     }
-    return pa.table(
-        [columns.get(column.name, pa.nulls(len(raw), column.type)) for column in BATCH],
-        schema=BATCH,
-    )
+    return as_batch(pa.table(columns))
 
 
 def unusual_times(spellings: pa.ChunkedArray) -> pa.Array:

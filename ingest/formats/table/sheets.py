@@ -44,13 +44,14 @@ def find(path: Path, head: bytes, given: Given) -> list[Found] | None:
         raise UnusableError(groups.faults[0])
     name, notes = Path(files.plain_name(path)), [*shape.notes(groups.columns), *groups.notes]
     only = min(shape.table.column("round"), default=name.stem)
+    load = partial(files.read_document, path)
     return [
         Source(
             round_id=given.round_id or share or only,
             path=name.name,
             reader="table",
             origin=str(path),
-            load=partial(files.read_document, path),
+            load=load,
             labels=labels | {"share": share},
             is_loose=True,
             lanes=sorted({result.lane_id for result in results}),

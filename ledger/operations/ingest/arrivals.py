@@ -79,7 +79,7 @@ def is_prefix(file: Arrived, held: Held, holdings: Holdings) -> bool:
         return False
     from ingest.masking import mask
 
-    storable = without_repeats(file, held, holdings) or file.content
+    storable = without_repeats(file, held.current.path, holdings) or file.content
     masked, count = mask(storable)
     # An earlier release masked fewer kinds of credential in what it stored.
     return any(
@@ -88,12 +88,12 @@ def is_prefix(file: Arrived, held: Held, holdings: Holdings) -> bool:
     )
 
 
-def without_repeats(file: Arrived, held: Held, holdings: Holdings) -> bytes:
-    """The file less the lines that its held namesake was stored without, for their ids."""
+def without_repeats(file: Arrived, path: str | None, holdings: Holdings) -> bytes:
+    """The file less the lines that the source at this path was stored without, for their ids."""
     if not any(ids := file.source.event_ids or ()):
         return file.content
     owners = holdings.owners_of_ids(file.source.round_id)
-    taken = {event_id for event_id, path in owners.items() if path != held.current.path}
+    taken = {event_id for event_id in ids if event_id and owners.get(event_id, path) != path}
     kept = []
     for event_id, line in zip(ids, BytesIO(file.content), strict=True):
         if event_id not in taken:

@@ -58,7 +58,7 @@ class Changes:
         """The results that counted before and no longer do, by their file."""
         standing = {result.seq for result in self.results}
         by_file = defaultdict(list)
-        if self.before and any(self.intake.holdings.had_round(each) for each, _ in self.stored):
+        if self.before and self.intake.holdings.round_ids & {each for each, _ in self.stored}:
             for result in self._results(self.before):
                 if result.seq not in standing:
                     by_file[result.file].append(result)

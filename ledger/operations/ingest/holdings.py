@@ -9,14 +9,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ingest.formats import traits_of
+from ingest.formats import FORMATS, traits_of
 from ingest.source import Stated
 from ledger.engine.session import Session
+from ledger.operations.replay import shared_table
 from ledger.store.chain import Entry
 from queries.literals import literal, one_of
 
 Place = tuple[str | None, str]
 """A round, and a path in it."""
+Revision = tuple[str | None, str, int]
 
 SCORERS = {"check_result": "check", "task_result": "self", "adjudication": "judge"}
 
@@ -41,23 +43,23 @@ class Held:
         return any(entry.digest == digest for entry in self.entries)
 
 
+def revision_of(held: Held) -> Revision:
+    return held.current.round_id, held.current.path, held.current.revision
+
+
 class Holdings:
     def __init__(self, session: Session | None, round_ids: Collection[str | None]) -> None:
         self.session = session
         self.sources: dict[str | None, dict[str, Held]] = defaultdict(dict)
         self.event_ids: dict[str | None, dict[str, str]] = {}
-        named = one_of("round_id", filter(None, round_ids))
+        self.scope = one_of("round_id", filter(None, round_ids))
         for (record,) in self._ask(
             f"select body from stored_facts where kind = 'source' "
-            f"and ({named} or round_id is null) order by seq"
+            f"and ({self.scope} or round_id is null) order by seq"
         ):
             self.add(Entry(**json.loads(record)))
-
-    def had_round(self, round_id: str | None) -> bool:
-        """Before the commit being written."""
-        return any(
-            len(held.entries) > len(held.pending) for held in self.sources[round_id].values()
-        )
+        self.round_ids = {round_id for round_id, held in self.sources.items() if held}
+        """Those that it had before the commit being written."""
 
     def add(self, entry: Entry) -> Held:
         held = self.sources[entry.round_id].setdefault(entry.path, Held())
@@ -76,15 +78,32 @@ class Holdings:
                 f"select raw from stored_rows where {self._place(held.current)} "
                 f"and revision = {revision} and raw is not null order by seq"
             )
-            yield b"".join(raw for (raw,) in rows)
+            content = b"".join(raw for (raw,) in rows)
+            entry = next(each for each in held.entries if each.revision == revision)
+            if self.session and entry.is_share and not content:
+                content, _ = shared_table(self.session, entry.stored_digest)
+            yield content
+
+    def openings(self, round_id: str | None, size: int) -> list[tuple[bytes, str]]:
+        """The first bytes of each revision of each loose source, and its path."""
+        loose = (
+            path for path, held in self.sources[round_id].items() if held.current.lanes is not None
+        )
+        found: dict[tuple[str, int], bytes] = defaultdict(bytes)
+        for path, revision, raw in self._ask(f"""
+            select source_path, revision, raw[:{size}] as start from stored_rows
+            where round_id = {literal(round_id)} and {one_of("source_path", loose)}
+                and raw is not null
+            qualify sum(octet_length(start)) over (partition by source_path, revision order by seq)
+                < {size} + octet_length(start)
+            order by seq
+        """):
+            found[path, revision] += raw
+        return [(start[:size], path) for (path, _), start in found.items()]
 
     def results(self, held: Held) -> Collection[Stated]:
         if held.results is None:
-            rows = self._ask(
-                f"select arm, lane_id, task_id, kind from stored_facts where "
-                f"{self._place(held.current)} and revision = {held.current.revision} "
-                f"and {one_of('kind', [*SCORERS, 'lane_assigned'])}"
-            )
+            rows = self._results.get(revision_of(held), [])
             arms = {lane_id: arm for arm, lane_id, _, _ in rows if arm}
             held.results = {
                 Stated(arms.get(lane_id), lane_id, task_id, SCORERS[kind])
@@ -92,6 +111,27 @@ class Holdings:
                 if kind in SCORERS
             }
         return held.results
+
+    @cached_property
+    def _results(self) -> dict[Revision, list[list[Any]]]:
+        kinds = one_of("kind", [*SCORERS, "lane_assigned"])
+        return self._by_revision("arm, lane_id, task_id, kind", "stored_facts", kinds)
+
+    @cached_property
+    def _ids(self) -> dict[Revision, list[list[Any]]]:
+        readers = one_of("reader", (name for name, each in FORMATS.items() if each.has_event_ids))
+        own = f"event_id is not null and source_seq in (select seq from arrivals where {readers})"
+        return self._by_revision("event_id", "stored_rows", own)
+
+    def _by_revision(self, columns: str, rows: str, wanted: str) -> dict[Revision, list[list[Any]]]:
+        """One query for all sources, since a query for each would be most of an ingest's time."""
+        found = defaultdict(list)
+        for round_id, path, revision, *values in self._ask(
+            f"select round_id, source_path, revision, {columns} from {rows} "
+            f"where {self.scope} and {wanted} order by seq"
+        ):
+            found[round_id, path, revision].append(values)
+        return found
 
     def editions(self, held: Held) -> tuple[str, str]:
         """That of the revision that came last, and that of the one that counts."""
@@ -120,10 +160,7 @@ class Holdings:
                 event_id: path
                 for path, held in self.sources[round_id].items()
                 if traits_of(held.current.reader).has_event_ids
-                for (event_id,) in self._ask(
-                    f"select event_id from stored_rows where {self._place(held.current)} "
-                    f"and revision = {held.current.revision} and event_id is not null"
-                )
+                for (event_id,) in self._ids.get(revision_of(held), ())
             }
         return self.event_ids[round_id]
 

@@ -10,11 +10,11 @@ from ingest.source import Refusal, Source, UnusableError
 from ledger.operations.ingest.arrivals import Arrived, Decision, decide
 from ledger.operations.ingest.holdings import Holdings, Place
 from ledger.operations.ingest.likeness import numbered
+from ledger.operations.ingest.loading import loaded
 from ledger.operations.ingest.namesakes import Namesakes, sharing_a_round
 from ledger.operations.ingest.placement import placed
 from ledger.operations.ingest.rivals import Rivals, in_order_of_editions, logs_of_earlier_tries
 from ledger.operations.ingest.rounds import in_its_round, without_namesakes
-from ledger.parallel import ahead
 from ledger.progress import Progress
 from ledger.store.chain import Arrival, Entry, Stored, sha256
 
@@ -36,6 +36,8 @@ class Intake:
     repeated_ids: int = 0
     replaced_by: dict[Place, Source] = field(default_factory=dict)
     """Each held source that was revised with other content, and the file that did it."""
+    _last_table: dict[str, tuple[bytes, str, int]] = field(default_factory=dict)
+    """By its digest. A table of many rounds is masked for the first of them."""
 
     def entries(self, sources: Sequence[Source], progress: Progress) -> Iterator[Stored]:
         sources = without_namesakes(sources, self.holdings, self.refusals)
@@ -43,10 +45,10 @@ class Intake:
         sources = in_order_of_editions(placed(sources, self.holdings, self.notes))
         rivals = Rivals.among(sources)
         namesakes = Namesakes(self.holdings, self.revise, notes=self.notes)
-        for file in map(load, sharing_a_round(sources)):
+        for file in loaded(sharing_a_round(sources)):
             if isinstance(file, Arrived):
                 namesakes.claim_if_held(file)
-        for done, file in enumerate(ahead(load, sources, window=6)):
+        for done, file in enumerate(loaded(sources)):
             progress(done, len(sources))
             if isinstance(file, Refusal):
                 self.refusals.append(file)
@@ -57,7 +59,7 @@ class Intake:
                 self.refusals.append(Refusal(file.source.origin, str(error)))
         arrived = {(source.round_id, path) for source, path, _ in self.seen}
         for log, retry in [*logs_of_earlier_tries(self.replaced_by, arrived, self.holdings)]:
-            yield self._withdraw(log, retry)
+            yield self._withdraw(log, retry, namesakes)
 
     @property
     def stored(self) -> dict[Place, Source]:
@@ -82,13 +84,14 @@ class Intake:
             held.pending.append(source.load)
             held.edition = source.edition
             if source.results:
-                held.results = numbered(source.results, stored[0].labels.get("run_no", 1))
+                held.results = [*numbered(source.results, stored[0].labels.get("run_no", 1))]
+            namesakes.add(stored[0])
             self.origins.append(source.origin)
             yield stored
         if source.is_loose and (look_alike := namesakes.withdrawn_by(source)):
-            yield self._withdraw(look_alike, source)
+            yield self._withdraw(look_alike, source, namesakes)
 
-    def _withdraw(self, path: str, successor: Source) -> Stored:
+    def _withdraw(self, path: str, successor: Source, namesakes: Namesakes) -> Stored:
         """Give a held source a revision with nothing in it."""
         round_id, nothing = successor.round_id, sha256(b"")
         revision = self.holdings.sources[round_id][path].current.revision + 1
@@ -96,6 +99,7 @@ class Intake:
         held = self.holdings.add(entry)
         held.pending.append(bytes)
         held.results = ()
+        namesakes.add(entry)
         self.replaced_by[round_id, path] = successor
         self.origins.append(successor.origin)
         return entry, b""
@@ -110,7 +114,6 @@ class Intake:
         return stored
 
     def _store(self, file: Arrived, decision: Decision) -> Stored | None:
-        from ingest.masking import mask
         from ledger.operations.ingest.selection import new_lines
 
         source, held = file.source, decision.held
@@ -118,7 +121,7 @@ class Intake:
         self.repeated_ids += repeats
         if repeats and not content.strip():
             return None
-        content, masked = (content, 0) if self.keep_secrets else (source.mask or mask)(content)
+        content, stored_digest, masked = self._masked(file, content)
         grown_from = held.current if held and decision.status == "grown" else None
         return Entry(
             round_id=source.round_id,
@@ -128,7 +131,7 @@ class Intake:
             reader=source.reader,
             digest=file.digest,
             size=len(file.content),
-            stored_digest=file.digest if content is file.content else sha256(content),
+            stored_digest=stored_digest,
             stored_size=len(content),
             line_runs=line_runs,
             follows=grown_from.digest if grown_from else None,
@@ -137,6 +140,17 @@ class Intake:
             created_at=source.created_at,
             lanes=list(source.lanes) if source.is_loose else None,
         ), content
+
+    def _masked(self, file: Arrived, content: bytes) -> tuple[bytes, str, int]:
+        """The bytes to store, their digest, and how many credentials they held."""
+        from ingest.masking import mask
+
+        if file.source.labels.get("share") and file.digest in self._last_table:
+            return self._last_table[file.digest]
+        content, count = (content, 0) if self.keep_secrets else (file.source.mask or mask)(content)
+        masked = content, file.digest if content is file.content else sha256(content), count
+        self._last_table = {file.digest: masked} if file.source.labels.get("share") else {}
+        return masked
 
     def _admit_exported(self, file: Arrived) -> Stored | None:
         """Take a source as another ledger stored it, so that copies of it are still recognised."""
@@ -155,11 +169,3 @@ class Intake:
         self.seen.append((file.source, entry.path, entry.arrival))
         revision = (held.current.revision if held else 0) + (0 if entry.follows else 1)
         return replace(entry, revision=revision), file.content
-
-
-def load(source: Source) -> Arrived | Refusal:
-    try:
-        content = source.load()
-    except UnusableError as error:
-        return Refusal(source.origin, str(error))
-    return Arrived(source, content, sha256(content))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 from pathlib import PurePosixPath
 
@@ -17,7 +17,8 @@ from ledger.store.chain import sha256
 def names_for(source: Source) -> Iterator[str]:
     yield source.path
     name = PurePosixPath(source.path)
-    yield from (str(name.with_stem(f"{name.stem}~{number}")) for number in count(2))
+    stem, suffix = str(name.with_suffix("")), name.suffix
+    yield from (f"{stem}~{number}{suffix}" for number in count(2))
 
 
 def is_same_run(source: Source, held: Held, is_taken: bool) -> bool:
@@ -49,10 +50,10 @@ def shares_lanes(source: Source, held: Held) -> bool:
     return not held.current.lanes or not set(held.current.lanes).isdisjoint(source.lanes)
 
 
-def numbered(results: Collection[Stated], run_no: int) -> Collection[Stated]:
+def numbered(results: Collection[Stated], run_no: int) -> Iterable[Stated]:
     if run_no == 1:
         return results
-    return [each._replace(lane_id=f"{each.lane_id}~{run_no}") for each in results]
+    return (each._replace(lane_id=f"{each.lane_id}~{run_no}") for each in results)
 
 
 def shared(source: Source, results: Collection[Stated], held: Held) -> float:
@@ -74,7 +75,7 @@ def has_grown(file: Arrived, held: Held) -> bool:
     return sha256(memoryview(file.content)[: held.current.size]) == held.current.digest
 
 
-def session_labels(source: Source, held: Mapping[str, Held]) -> dict[str, str]:
+def session_labels(source: Source, held: Iterable[Held]) -> dict[str, str]:
     """Those by which a session's logs follow the one that the operator gave a lane or a task."""
     if source.session_id is None:
         return {}
@@ -82,7 +83,7 @@ def session_labels(source: Source, held: Mapping[str, Held]) -> dict[str, str]:
         return {"session_id": source.session_id}
     places = {
         tuple((key, labels[key]) for key in ("lane_id", "task_id") if key in labels)
-        for each in held.values()
+        for each in held
         if (labels := each.current.labels).get("session_id") == source.session_id
     }
     return dict(places.pop()) if len(places) == 1 else {}

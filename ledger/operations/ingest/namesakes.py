@@ -12,6 +12,7 @@ from ingest.formats import traits_of
 from ingest.source import Source, UnusableError
 from ledger.operations.ingest.arrivals import Arrived, extends, is_prefix
 from ledger.operations.ingest.holdings import Held, Holdings, Place
+from ledger.operations.ingest.kin import Kin
 from ledger.operations.ingest.likeness import (
     has_grown,
     is_same_run,
@@ -22,6 +23,7 @@ from ledger.operations.ingest.likeness import (
     shared,
     shares_lanes,
 )
+from ledger.store.chain import Entry
 
 
 @dataclass
@@ -33,6 +35,12 @@ class Namesakes:
     claims: dict[Place, str] = field(default_factory=dict)
     """The file of this ingest that has each round and path. No other may revise it."""
     notes: list[str] = field(default_factory=list)
+    _kin: dict[str | None, Kin] = field(default_factory=dict)
+
+    def add(self, entry: Entry) -> None:
+        """To be called for each entry that the holdings gain."""
+        if kin := self._kin.get(entry.round_id):
+            kin.add(entry)
 
     def claim_if_held(self, file: Arrived) -> None:
         """To be called on every file before any is placed, so that their order does not matter."""
@@ -46,7 +54,8 @@ class Namesakes:
         path = source.held_path or self._same_content(file) or self._corrected(file)
         if path is None:
             path = next(each for each in names_for(source) if each not in held)
-            labels |= self._further_run(source, path) | session_labels(source, held)
+            labels |= self._further_run(source, path)
+            labels |= session_labels(source, self._kin_of(source).of_session(source))
             self._ask_about_look_alike(source)
         else:
             theirs = held[path].current.labels
@@ -77,11 +86,11 @@ class Namesakes:
             arms = (None, in_round[path].current.labels.get("arm"))
             return source.labels.get("arm") not in arms, self._is_taken(source, path)
 
-        loose = {path: held for path, held in in_round.items() if held.current.lanes is not None}
-        copies = [path for path, held in loose.items() if held.current.digest == file.digest]
-        if path := min(filter(fits, copies), key=misfit, default=None):
+        kin = self._kin_of(source)
+        if path := min(filter(fits, kin.copies(file)), key=misfit, default=None):
             return path
-        for path, held in loose.items():
+        for path in kin.states(file):
+            held = in_round[path]
             if may_be_a_state(source, held) and fits(path):
                 if extends(file, held):
                     return path
@@ -126,21 +135,17 @@ class Namesakes:
 
         Results whose lanes have no arm in their own file are new scores, and no run.
         """
-        if not all(result.arm for result in source.results):
+        if not (source.results and all(result.arm for result in source.results)):
             return {}
-        taken = {
-            result[1:]
-            for path, held in self.holdings.sources[source.round_id].items()
-            if source.results and path != own_path and held.current.lanes is not None
-            if source.labels.get("is_distinct") or self._is_taken(source, path)
-            for result in self.holdings.results(held)
-        }
-        run_no = next(
-            number
-            for number in count(1)
-            if taken.isdisjoint(result[1:] for result in numbered(source.results, number))
-        )
-        if run_no > 1 and not source.labels.get("is_distinct"):
+        kin, is_distinct = self._kin_of(source), source.labels.get("is_distinct")
+
+        def is_free(run_no: int) -> bool:
+            holders = (kin.holding(result) for result in numbered(source.results, run_no))
+            others = (path for paths in holders for path in paths if path != own_path)
+            return not any(is_distinct or self._is_taken(source, path) for path in others)
+
+        run_no = next(filter(is_free, count(1)))
+        if run_no > 1 and not is_distinct:
             self.notes.append(
                 f"{source.origin}: has the lanes and tasks of another file of this ingest, so it "
                 f"counts as a further run, in lanes that end in ~{run_no}."
@@ -174,6 +179,11 @@ class Namesakes:
                 return
             if held[path].current.lanes is not None and (source.round_id, path) not in self.claims:
                 yield path, held[path]
+
+    def _kin_of(self, source: Source) -> Kin:
+        if source.round_id not in self._kin:
+            self._kin[source.round_id] = Kin(self.holdings, source.round_id)
+        return self._kin[source.round_id]
 
     def _is_taken(self, source: Source, path: str) -> bool:
         return self.claims.get((source.round_id, path), source.origin) != source.origin

@@ -113,7 +113,7 @@ class Round:
             self.runs[member.place] = labels or member.labels
 
     def _families(self, members: list[Member]) -> dict[tuple[Any, ...], list[Labels]]:
-        """What the operator gave to the runs of each job and configuration."""
+        """What the operator gave to the runs of each job and configuration, without repeats."""
         families = defaultdict(list)
         for path, labels in self.runs.items():
             if "given" in labels and path in self.sources:
@@ -123,7 +123,10 @@ class Round:
             if member.held:
                 family = member.run.family or "", member.labels.get("configuration")
                 families[family].append(operators(member.labels, member.given))
-        return families
+        return {
+            family: list({repr(labels): labels for labels in given}.values())
+            for family, given in families.items()
+        }
 
     def _choose_lane(self, member: Member) -> None:
         labels, held, series = member.labels, member.held, member.run.series

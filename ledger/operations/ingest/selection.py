@@ -31,7 +31,7 @@ def new_lines(
         return content[start:], [[skipped + 1, count]] if count > skipped else [], 0
 
     owners = holdings.owners_of_ids(source.round_id)
-    if decision.status != "grown":
+    if decision.held and decision.status != "grown":
         for superseded in [key for key, path in owners.items() if path == decision.path]:
             del owners[superseded]
     kept, numbers = [], []

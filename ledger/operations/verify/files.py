@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -58,6 +60,18 @@ class Census:
                 found = pq.read_table(pa.BufferReader(self.location.read(name)), filters=wanted)
                 parts.append(found.cast(ROWS).append_column("file", pa.repeat(name, len(found))))
         return pa.concat_tables(parts).sort_by("seq")
+
+    def stretches(self, first: int, last: int) -> Iterator[pa.Table]:
+        """The same, about a file's worth at a time. The rows of one line stay together."""
+        starts = {low for low, _ in self.spans.values() if first < low <= last}
+        held = []
+        for start, end in pairwise(sorted({first, last + 1} | starts)):
+            rows = pa.concat_tables([*held, self.rows(start, end - 1)])
+            _, *later_lines = np.flatnonzero(rows["raw"].is_valid()).tolist() or [0]
+            whole = len(rows) if end > last else max(later_lines, default=0)
+            held = [rows.slice(whole).take(np.arange(len(rows) - whole))]
+            if whole:
+                yield rows.slice(0, whole)
 
     def _inspect(self, name: str, listed: Listed) -> str | None:
         is_live = name in self.history.live

@@ -4,38 +4,27 @@ against what the readers make of those bytes."""
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import closing
 from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
 
+from ingest.columns import READINGS
 from ingest.formats import READERS_VERSION
 from ledger.operations.ingest.selection import ENTRY
-from ledger.operations.replay import GROUP_BYTES
+from ledger.operations.verify.contents import Contents, Run, Sound, files_of
 from ledger.operations.verify.files import UNREADABLE, Census
 from ledger.operations.verify.findings import Fault
 from ledger.parallel import grouped
 from ledger.progress import Progress
-from ledger.store.chain import GENESIS, Entry, next_head, sha256
+from ledger.store.chain import GENESIS, next_head
 from ledger.store.location import log_name
 from ledger.store.parquet import PLACEMENT, ROWS
+from ledger.store.parts import PART_BYTES
 from ledger.store.rows import Batch, with_ledger_wide_rows
 from ledger.store.snapshot import Commit
-
-
-@dataclass(frozen=True)
-class Run:
-    """The rows of one source: its entry's, and those up to the next entry."""
-
-    commit: Commit
-    entry: Entry
-    file: str
-    first: int
-    size: int
-
-    def fault(self, file: str, cause: str) -> Fault:
-        return Fault(self.commit.commit_no, file, f"{self.entry.name}: {cause}")
+from ledger.workers import Call, spread
 
 
 def row_faults(census: Census, appends: Sequence[Commit], progress: Progress) -> Iterator[Fault]:
@@ -61,78 +50,68 @@ def row_faults(census: Census, appends: Sequence[Commit], progress: Progress) ->
                 yield Fault(commit.commit_no, files, "a source entry cannot be read")
         head, last_seq = commit.head, commit.last_seq
 
-    done = 0
-    for group in groups_of(runs):
-        progress(done, len(runs))
-        try:
-            yield from group_faults(census, group)
-        except UNREADABLE as error:
-            yield group[0].fault(group[0].file, f"the rows from here on cannot be read ({error})")
-        done += len(group)
+    contents, done = Contents(census), 0
+    differences: dict[int, Fault] = {}
+    with closing(spread(compared, batches_of(contents.sound_parts(runs)))) as results:
+        for count, found in results:
+            progress(done := done + count, len(runs))
+            for run, fault in found:
+                differences.setdefault(run.first, fault)
+    yield from contents.faults
+    yield from (differences[seq] for seq in sorted(differences))
 
 
-def groups_of(runs: Sequence[Run]) -> Iterator[list[Run]]:
-    """Neighbours that fit in memory together, and were read by the same readers."""
-    gaps = np.array([run.first for run in runs]) - np.cumsum([0] + [r.size for r in runs])[:-1]
-    stretches = groupby(zip(gaps, runs, strict=True), lambda p: (p[0], p[1].commit.readers))
-    for _, pairs in stretches:
-        yield from grouped((run for _, run in pairs), lambda r: r.entry.stored_size, GROUP_BYTES)
+def batches_of(parts: Iterator[Sound]) -> Iterator[list[Sound]]:
+    for _, alike in groupby(parts, lambda each: each.run.commit.readers):
+        yield from grouped(alike, lambda each: each.part.size, PART_BYTES)
 
 
-def group_faults(census: Census, runs: list[Run]) -> Iterator[Fault]:
-    rows = census.rows(runs[0].first, runs[-1].first + runs[-1].size - 1)
-    seqs = rows["seq"].to_numpy()
-    sound: list[tuple[Run, pa.Table, bytes]] = []
-    for run in runs:
-        start, end = np.searchsorted(seqs, [run.first, run.first + run.size])
-        found = rows.slice(start, end - start)
-        content = b"".join(found["raw"].drop_null().to_pylist())
-        if len(found) != run.size or np.any(np.diff(seqs[start:end]) != 1):
-            yield run.fault(files_of(found), "rows were removed or added")
-        elif sha256(content) != run.entry.stored_digest:
-            yield run.fault(files_of(found), "the bytes are not those that were stored")
-        else:
-            sound.append((run, found, content))
-
-    if sound and runs[0].commit.readers == READERS_VERSION:
-        expected = replayed([(run, content) for run, _, content in sound])
-    else:
-        expected = (placed(run) for run, _, _ in sound)
-    for (run, found, _), table in zip(sound, expected, strict=True):
-        if len(found) == len(table):
-            table = with_ledger_wide_rows(table, found["kind"])
-        if fault := difference(run, found, table):
-            yield fault
+def compared(batch: Sequence[Sound], call: Call) -> tuple[int, list[tuple[Run, Fault]]]:
+    """How many sources begin in it, and where its rows are not what they should be."""
+    try:
+        found = list(differences_in(batch, call))
+    except UNREADABLE as error:
+        found = [(batch[0].run, batch[0].run.unreadable(error))]
+    return sum(each.part.is_first for each in batch), found
 
 
-def placed(run: Run) -> pa.Table:
-    """The columns that follow from the entry alone."""
-    entry = run.entry
-    values = [run.commit.commit_no, None, run.first, entry.round_id, entry.path, entry.revision]
-    columns = [
-        pa.repeat(pa.scalar(v, f.type), run.size) for v, f in zip(values, PLACEMENT, strict=True)
+def differences_in(batch: Sequence[Sound], call: Call) -> Iterator[tuple[Run, Fault]]:
+    found, expected = pa.concat_tables(each.rows for each in batch), placed(batch)
+    if batch[0].run.commit.readers == READERS_VERSION:
+        read = Batch.read([each.part for each in batch], call)
+        sized = list(zip(batch, read.sizes, strict=True))
+        if misfits := [(each, size) for each, size in sized if len(each.rows) != size]:
+            for each, size in misfits:
+                cause = f"has {len(each.rows)} rows, and its bytes give {size}"
+                yield each.run, each.run.fault(files_of(each.rows), cause)
+            if others := [each for each, size in sized if len(each.rows) == size]:
+                yield from differences_in(others, call)
+            return
+        replayed = pa.concat_tables(read.numbered(0, 0)).sort_by("seq")
+        expected = pa.table(expected.columns + replayed.select(READINGS.names).columns, schema=ROWS)
+    expected = with_ledger_wide_rows(expected, found["kind"])
+    names = [name for name in expected.column_names if not found[name].equals(expected[name])]
+    start = 0
+    for each in batch if names else ():
+        if fault := difference(each, expected.select(names).slice(start, len(each.rows))):
+            yield each.run, fault
+        start += len(each.rows)
+
+
+def placed(batch: Sequence[Sound]) -> pa.Table:
+    """The columns that follow from the entries alone."""
+    places = [
+        (run.commit.commit_no, None, run.first, entry.round_id, entry.path, entry.revision)
+        for run, entry in ((each.run, each.run.entry) for each in batch)
     ]
-    columns[1] = pa.array(np.arange(run.first, run.first + run.size))
-    return pa.table(columns, schema=PLACEMENT)
+    owners = np.repeat(np.arange(len(batch)), [len(each.rows) for each in batch])
+    table = pa.table(list(zip(*places, strict=True)), schema=PLACEMENT).take(owners)
+    seqs = pa.chunked_array([chunk for each in batch for chunk in each.rows["seq"].chunks])
+    return table.set_column(1, PLACEMENT.field("seq"), seqs)
 
 
-def replayed(sources: Sequence[tuple[Run, bytes]]) -> Iterator[pa.Table]:
-    """Every column of each source, as an ingest of its bytes would write it."""
-    batch = Batch.read([(run.entry, content) for run, content in sources])
-    rows = pa.concat_tables(batch.numbered(0, 0)).sort_by("seq")
-    starts, sizes = np.unique(rows["source_seq"].to_numpy(), return_counts=True)
-    for (run, _), start, size in zip(sources, starts, sizes, strict=True):
-        table = rows.slice(start, size)
-        if size == run.size:
-            for position, column in enumerate(placed(run).columns):
-                table = table.set_column(position, ROWS.field(position), column)
-        yield table
-
-
-def difference(run: Run, found: pa.Table, expected: pa.Table) -> Fault | None:
-    if len(found) != len(expected):
-        cause = f"has {len(found)} rows, and its bytes give {len(expected)}"
-        return run.fault(files_of(found), cause)
+def difference(sound: Sound, expected: pa.Table) -> Fault | None:
+    found = sound.rows
     for name in expected.column_names:
         if found[name].equals(expected[name]):
             continue
@@ -140,12 +119,8 @@ def difference(run: Run, found: pa.Table, expected: pa.Table) -> Fault | None:
             # Compared as text, in which NaN equals itself.
             if repr(held.as_py()) != repr(due.as_py()):
                 cause = (
-                    f"`{name}` of row {run.first + position} is {held.as_py()!r:.200}, "
+                    f"`{name}` of row {found['seq'][position]} is {held.as_py()!r:.200}, "
                     f"and should be {due.as_py()!r:.200}"
                 )
-                return run.fault(found["file"][position].as_py(), cause)
+                return sound.run.fault(found["file"][position].as_py(), cause)
     return None
-
-
-def files_of(rows: pa.Table) -> str:
-    return ", ".join(sorted(rows["file"].unique().to_pylist()))
