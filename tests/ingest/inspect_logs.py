@@ -20,9 +20,10 @@ def call(call_id, **fields):
     return {"event": "tool", "id": call_id, "function": "bash", "arguments": {}, **fields}
 
 
-def write_eval(path, head, *samples, header_name="header.json"):
+def write_eval(path, head, *samples, header_name="header.json", others=()):
     """As Inspect packs it, with each member in two Zstandard frames."""
     members = [(f"samples/{s['id']}_epoch_{s['epoch']}.json", s) for s in samples]
+    members += others
     body = directory = b""
     for name, document in [*members, (header_name, head)]:
         text = json.dumps(document).encode()

@@ -133,6 +133,40 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(ledger, tmp_path, mon
     assert "250 times its size" in problem
 
 
+@pytest.mark.parametrize("listing", ["summaries.json", "_journal/summaries/10.json"])
+def test_a_sample_past_the_limit_keeps_its_score_and_its_neighbours(
+    ledger, tmp_path, monkeypatch, listing
+):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 100_000)
+    spent = {"lab/m": {"input_tokens": 70, "output_tokens": 5}}
+    summary = sample("big", model_usage=spent)
+    big = summary | {"events": [call("1", result=f"{TOKEN} {'x' * 50_000_000}")]}
+    listings = [("_journal/summaries/9.json", [sample("big", "I")]), (listing, [summary])]
+    small = sample("small", "I", events=[call("1")])
+    log = write_eval(tmp_path / "a.eval", header(), big, small, others=listings)
+
+    done = ledger.ingest(log)
+
+    assert done.ok
+    assert "a sample, big (epoch 1), above the limit" in done.warnings[0]
+    assert scores(ledger) == [("big", 1, False), ("small", 0, False)]
+    assert ledger.sql("select task_id, input_tokens from token_usage").rows() == [("big", 70)]
+    assert ledger.sql("select call_count from attempts order by task_id").rows() == [(None,), (1,)]
+    assert ledger.verify().ok
+    assert ledger.ingest(log).appended == 0
+    (stored,) = ledger.sql("select raw from events where raw is not null")["raw"]
+    assert max(entry.file_size for entry in Archive(stored).entries) < 1000
+
+
+def test_a_sample_past_the_limit_with_no_summary_is_an_error(ledger, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 100_000)
+    big = sample("big", input="x" * 200_000)
+
+    ledger.ingest(write_eval(tmp_path / "a.eval", header(), big, sample("small")))
+
+    assert scores(ledger) == [("big", None, True), ("small", 1, False)]
+
+
 def test_a_credential_inside_an_archive_is_masked(ledger, tmp_path):
     leak = sample("a", events=[call("1", arguments={"cmd": f"login {TOKEN}"})])
     log = write_eval(tmp_path / "a.eval", header(), leak)

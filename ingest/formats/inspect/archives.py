@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import struct
 import sys
 import zlib
+from functools import cached_property
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from ingest import limits
+from ingest.formats.inspect import summaries
 from ingest.source import UnusableError
 
 if sys.version_info >= (3, 14):
@@ -32,9 +35,13 @@ class Archive:
             raise UnusableError("is not a whole .eval archive; it may be cut short") from error
         self.members = {entry.filename: entry for entry in self.entries}
         """Of several entries with one name, the last."""
-        require_within_limits([entry.file_size for entry in self.entries], len(content))
+        sizes = [entry.file_size for entry in self.entries if not is_oversized(entry)]
+        require_within_limits(sizes, len(content))
 
     def read(self, entry: ZipInfo) -> bytes:
+        if is_oversized(entry):
+            summary = self._summaries.get(entry.filename)
+            return json.dumps(summaries.stand_in(entry.filename, summary)).encode()
         damaged = f"has a damaged member {entry.filename}"
         try:
             lengths = LOCAL_HEADER.unpack_from(self._content, entry.header_offset)
@@ -45,6 +52,20 @@ class Archive:
         if (len(content), zlib.crc32(content)) != (entry.file_size, entry.CRC):
             raise UnusableError(damaged)
         return content
+
+    @cached_property
+    def _summaries(self) -> dict[str, summaries.Json]:
+        names = summaries.members_among(self.members)
+        try:
+            return summaries.by_member(self.read(self.members[name]) for name in names)
+        except ValueError as error:
+            raise UnusableError(
+                f"has summaries of its samples that are not JSON ({error})"
+            ) from error
+
+
+def is_oversized(entry: ZipInfo) -> bool:
+    return entry.filename.startswith("samples/") and entry.file_size > limits.DOCUMENT_BYTES
 
 
 def unpack(packed: bytes, entry: ZipInfo) -> bytes:
@@ -71,12 +92,15 @@ def require_within_limits(sizes: list[int], packed_size: int) -> None:
 
 
 def masked(content: bytes) -> tuple[bytes, int]:
-    """The same bytes if no member holds a credential, else the archive with its members masked."""
+    """The same bytes if no member holds a credential, else the archive with its members masked.
+
+    A sample that is too large to unpack cannot be searched for any, so its stand-in is stored.
+    """
     from ingest.masking import mask
 
     archive = Archive(content)
     count = sum(mask(archive.read(entry))[1] for entry in archive.entries)
-    if not count:
+    if not count and not any(map(is_oversized, archive.entries)):
         return content, 0
     rewritten = BytesIO()
     with ZipFile(rewritten, "w") as target:

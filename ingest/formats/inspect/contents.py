@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
-
-from pydantic_core import from_json
 
 from ingest.formats.inspect.archives import Archive
 from ingest.parsing import object_at, objects_at, parse_object, parse_time
@@ -36,10 +33,6 @@ def opened(content: bytes) -> tuple[Json, Iterator[Json]]:
 
 def member(archive: Archive, name: str) -> Json:
     content = archive.read(archive.members[name])
-    # This parser takes a third less time. The usual one forgives more, and explains the rest.
-    with suppress(ValueError):
-        if isinstance(document := from_json(content), dict):
-            return document
     try:
         return parse_object(content)
     except UnusableError as error:

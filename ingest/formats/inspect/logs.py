@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ingest import files
-from ingest.formats.inspect import clusters
+from ingest import files, limits
+from ingest.formats.inspect import clusters, summaries
 from ingest.formats.inspect.archives import masked
 from ingest.formats.inspect.arms import LIMITS, arm_label
 from ingest.formats.inspect.contents import (
@@ -50,12 +50,14 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
         "lane_id": given.lane_id or f"{given.arm or own_arm}-{log_id[:8]}",
         **given.scoring(),
     }
-    changes, marks, retried_count = [], [], 0
+    changes, marks, oversized, retried_count = [], [], [], 0
     cluster_keys, in_clusters = clusters.all_keys(header), []
     for sample in samples:
         changes.append(last_change(sample))
         marks.append(marks_of(sample))
         in_clusters.append(clusters.of_sample(sample, cluster_keys))
+        if summaries.MARK in sample:
+            oversized.append(f"{sample.get('id')} (epoch {sample.get('epoch')})")
         retried_count += bool(sample.get("error_retries") and sample.get("model_usage"))
     scoring = Scoring.of(header, marks, labels)
     return [
@@ -74,6 +76,7 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
                 *scoring.notes(),
                 *clusters.notes(clusters.keys_for(header, scoring.choice), in_clusters),
                 *notes_on(header, len(marks), retried_count),
+                *map(note_on_oversized, oversized),
             ],
         )
     ]
@@ -101,5 +104,13 @@ def notes_on(header: Json, sample_count: int, retried_count: int) -> Iterator[st
         )
     updates = objects_at(header, "config_updates")
     changed = [change.get("name") for each in updates for change in objects_at(each, "changes")]
-    if limits := [limit for limit in LIMITS if limit in changed]:
-        yield f"had {' and '.join(limits)} changed while it ran; its arm is as it was started"
+    if moved := [limit for limit in LIMITS if limit in changed]:
+        yield f"had {' and '.join(moved)} changed while it ran; its arm is as it was started"
+
+
+def note_on_oversized(sample: str) -> str:
+    return (
+        f"has a sample, {sample}, above the limit of {limits.describe(limits.DOCUMENT_BYTES)}. "
+        "Only the log's summary of it is read, for its score and tokens. Its calls and transcript "
+        "are not stored, so keep the file"
+    )
