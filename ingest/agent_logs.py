@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from ingest.logged import Logged
 from ingest.parsing import as_text
 from ingest.source import Piece
-from ingest.validation import Reading, leniently
+from ingest.validation import Reading, readings_of
 
 PATH_KEYS = ("file_path", "notebook_path", "path")
 SHELL = re.compile(r"(\S*/)?(ba|z|da)?sh -l?c ")
@@ -32,7 +32,7 @@ class Header:
     """What the reader needs to know to read any later line alone."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Line:
     """One line of a transcript. Its events share a lane, a task, a format, a time and a run."""
 
@@ -41,18 +41,13 @@ class Line:
     timestamp: Any = None
     run_key: str | None = None
 
-    def shows(self, model: type[Logged], /, **values: Any) -> Iterator[Reading]:
-        return leniently(
-            model,
-            1,
-            "the line",
-            lane_id=self.piece.labels["lane_id"],
-            task_id=self.piece.labels.get("task_id"),
-            log_format=self.log_format,
-            run_key=self.run_key,
-            **({"occurred_at": self.timestamp} if self.timestamp else {}),
-            **values,
-        )
+    def shows(self, model: type[Logged], /, **values: Any) -> list[Reading]:
+        values["lane_id"] = self.piece.labels["lane_id"]
+        values["task_id"] = self.piece.labels.get("task_id")
+        values["log_format"], values["run_key"] = self.log_format, self.run_key
+        if self.timestamp:
+            values["occurred_at"] = self.timestamp
+        return readings_of(model, 1, "the line", values)
 
 
 def own(spent: Mapping[str, Any]) -> dict[str, Any]:

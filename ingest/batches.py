@@ -35,8 +35,8 @@ def read(pieces: Sequence[Piece], call: Callable[..., pa.Table] = operator.call)
     in_bulk: dict[str, dict[int, Piece]] = {}
     singly: dict[int, Piece] = {}
     for position, piece in enumerate(pieces):
-        has_bulk = hasattr(FORMATS[piece.reader].module, "read_all")
-        (in_bulk.setdefault(piece.reader, {}) if has_bulk else singly)[position] = piece
+        is_bulk = FORMATS[piece.reader].reads_in_bulk
+        (in_bulk.setdefault(piece.reader, {}) if is_bulk else singly)[position] = piece
     tables = [FORMATS[reader].module.read_all(own) for reader, own in in_bulk.items()]
     return [with_bytes(call(typed, singly), singly.values()), *tables] if singly else tables
 

@@ -41,6 +41,7 @@ BATCH = READINGS.append(pa.field("piece", pa.int32()))
 
 COLUMN_NAMES = frozenset(READINGS.names)
 ONLY_IN_RAW = frozenset({"round_id", "notes", "extra"})
+CONTAINERS = frozenset({dict, list})
 NUMBERED = frozenset({"findings", "expected_findings"})
 """Lists whose order counts. They go to `body`, each item with its number."""
 
@@ -59,18 +60,18 @@ def row_of(event: Event) -> dict[str, Any]:
     for name, value in vars(event).items():
         if value is None or name in ONLY_IN_RAW:
             continue
-        if isinstance(value, dict):
+        if type(value) not in CONTAINERS:
+            (row if name in COLUMN_NAMES else body)[name] = value
+        elif isinstance(value, dict):
             row["scores"] = list(value.items())
         elif name in COLUMN_NAMES:
             row[name] = value
         elif name in NUMBERED:
             body[name] = [{"item_no": no, "item": item} for no, item in enumerate(value, 1)]
             body[f"{name}_count"] = len(value)
-        elif isinstance(value, list):
+        else:
             row.setdefault("mentions", []).extend([(name, item) for item in value])
             body[f"{name}_count"] = len(value)
-        else:
-            body[name] = value
     if body:
         row["body"] = to_json(body)
     return row

@@ -103,7 +103,7 @@ def leads_back(folder: Path) -> bool:
 def in_file(path: Path, given: Given, unknown: type[Refusal]) -> Iterator[Source | Refusal]:
     try:
         head, given = files.head(path), given.within(path.parent)
-        for module in (each.module for each in FORMATS.values()):
+        for module in (each.module for each in FORMATS.values() if not each.reads_in_bulk):
             if hasattr(module, "find") and (found := module.find(path, head, given)) is not None:
                 if len(found) == 1 and type(found[0]) is Skipped:
                     found = [unknown(found[0].origin, found[0].cause)]

@@ -69,17 +69,14 @@ def check_stream(content: bytes) -> int:
 
 
 def check_lines(lines: pa.Array, first_no: int) -> int:
-    offsets = np.frombuffer(lines.buffers()[1], np.int64)
-    lengths = np.diff(offsets)
+    lengths = np.diff(np.frombuffer(lines.buffers()[1], np.int64))
     for index in np.flatnonzero(lengths > limits.LINE_BYTES):
         raise UnusableError(limits.too_long(f"line {first_no + index}"))
     # A line needs two brackets for each level, so short ones need no look.
-    if lengths.max(initial=0) > 2 * limits.NESTING:
-        openers = np.flatnonzero(folded(lines.buffers()[2]) == ord("{"))
-        counts = np.diff(np.searchsorted(openers, offsets))
-        for index in np.flatnonzero((counts > limits.NESTING) & (lengths > 2 * limits.NESTING)):
-            if is_too_deep(lines[index].as_py()):
-                raise UnusableError(f"line {first_no + index} {limits.TOO_DEEP}")
+    suspects = np.flatnonzero(lengths > 2 * limits.NESTING)
+    for index in suspects[openers(lines.take(suspects)) > limits.NESTING] if len(suspects) else ():
+        if is_too_deep(lines[index].as_py()):
+            raise UnusableError(f"line {first_no + index} {limits.TOO_DEEP}")
     return len(lines)
 
 
@@ -87,6 +84,13 @@ def check_document(content: bytes) -> None:
     is_json = content[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"["))
     if is_json and is_too_deep(content):
         raise UnusableError(limits.TOO_DEEP)
+
+
+def openers(lines: pa.Array) -> NDArray[np.int64]:
+    """How many opening brackets each line has, in or out of strings."""
+    offsets = np.frombuffer(lines.buffers()[1], np.int64)[: len(lines) + 1]
+    positions = np.flatnonzero(folded(lines.buffers()[2]) == ord("{"))
+    return np.diff(np.searchsorted(positions, offsets))
 
 
 def is_too_deep(text: bytes) -> bool:

@@ -134,6 +134,12 @@ class Source:
     notes: Sequence[str] = ()
     """What was assumed in reading it, and the flag that says otherwise. Each follows its origin."""
 
+    def but(self, **changes: Any) -> Source:
+        """`dataclasses.replace`, which takes ten times as long for so many fields."""
+        changed = object.__new__(Source)
+        vars(changed).update(vars(self), **changes)
+        return changed
+
 
 @dataclass(frozen=True)
 class Piece:

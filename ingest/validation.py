@@ -35,19 +35,26 @@ def strictly(model: type[Model], values: dict[str, Any]) -> Model:
 
 
 def leniently(model: type[Event], line_no: int, place: str, /, **values: Any) -> Iterator[Reading]:
+    return iter(readings_of(model, line_no, place, values))
+
+
+def readings_of(
+    model: type[Event], line_no: int, place: str, values: dict[str, Any]
+) -> list[Reading]:
     """The event, less any optional field that makes no sense, and a problem that says so.
 
     One odd timing in another program's file should not cost the task its score.
     """
     try:
-        yield line_no, model.model_validate(values)
+        return [(line_no, model.model_validate(values))]
     except ValidationError as error:
         odd = {issue["loc"][0] for issue in error.errors() if issue["loc"]}
-        try:
-            yield line_no, model.model_validate({k: v for k, v in values.items() if k not in odd})
-            yield line_no, Problem(f"{place} {explain(model, error)}; that field counts as unknown")
-        except ValidationError:
-            yield line_no, Problem(f"{place} {explain(model, error)}")
+        cause = f"{place} {explain(model, error)}"
+    try:
+        event = model.model_validate({k: v for k, v in values.items() if k not in odd})
+    except ValidationError:
+        return [(line_no, Problem(cause))]
+    return [(line_no, event), (line_no, Problem(f"{cause}; that field counts as unknown"))]
 
 
 def explain(model: type[BaseModel], error: ValidationError) -> str:

@@ -94,8 +94,17 @@ def send(pipe: IO[bytes], message: Any) -> None:
     pipe.flush()
 
 
+class NoPandas:
+    """Arrow loads pandas if it can, which would double a worker's start-up and memory."""
+
+    def find_spec(self, name: str, *_: Any, **__: Any) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 def serve() -> None:
     questions, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+    sys.meta_path.insert(0, NoPandas())
     gc.disable()
     try:
         while True:

@@ -47,6 +47,8 @@ class Format:
     """Its module, if that has another name."""
     has_folders: bool = False
     """It has `find_folder`."""
+    reads_in_bulk: bool = False
+    """It has `read_all` and nothing else, so it is loaded only to read."""
     has_event_ids: bool = False
     """A line is a repeat, and is not stored, if the round already holds its id."""
     may_shrink: bool = False
@@ -86,7 +88,7 @@ class Format:
 
     @property
     def can_read(self) -> bool:
-        return hasattr(self.module, "read") or hasattr(self.module, "read_all")
+        return self.reads_in_bulk or hasattr(self.module, "read")
 
 
 CLAUDE_LOGS = {"claude_stream": 1, "claude_session": 2}
@@ -119,7 +121,13 @@ FORMATS = {
         Format("codex", revised_in=2, is_transcript=True, logs=CODEX_LOGS),
         Format("protocol_document", "protocol.documents", expects_streams=True, has_notes=True),
         Format("table", revised_in=3, names_its_lanes=True, may_shrink=True, may_coincide=True),
-        Format("protocol_stream", "protocol.streams", is_lane_stream=True, expects_streams=True),
+        Format(
+            "protocol_stream",
+            "protocol.streams",
+            reads_in_bulk=True,
+            is_lane_stream=True,
+            expects_streams=True,
+        ),
         Format("kept", lists_tests=True),
         Format("correction", is_correction=True),
         Format("prices", is_correction=True),

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from ingest import files, lines
+from ingest import files
 from ingest.events import VOCABULARY
 from ingest.findings import listed
 from ingest.parsing import as_text, leading_objects, object_or_empty, parse_object
@@ -64,8 +65,9 @@ def name_in(said: dict[str, Any], key: str) -> str | None:
 def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
     if not any(map(is_native, leading_objects(head))):
         return None
-    content = files.read(path)
-    lines.check_stream(content)
+    from ingest.lines import check_stream  # It loads Arrow, which other formats' files can spare.
+
+    check_stream(content := files.read(path))
     shares = share_out(content)
     if given.round_id and len(shares) > 1:
         raise UnusableError(f"names {len(shares)} rounds, and --round would merge them")
@@ -101,7 +103,7 @@ def share_out(content: bytes) -> dict[str, Share]:
     """A line that names no round goes with the line before; leading ones go with the first."""
     shares = {"": Share()}
     current = ""
-    for line_no, line in enumerate(lines.split(content).to_pylist(), start=1):
+    for line_no, line in enumerate(BytesIO(content), start=1):
         said = object_or_empty(line)
         if (named := name_in(said, "round_id")) and named != current:
             if named not in shares:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ingest import lines
+from ingest.formats import traits_of
 from ingest.source import Piece
 from ledger.store.chain import Entry, Stored
 
@@ -27,6 +28,11 @@ class Part:
     @property
     def size(self) -> int:
         return 0 if self.piece.is_shared else len(self.piece.content)
+
+    @property
+    def work(self) -> int:
+        """About how long it takes to read, as bytes of a transcript."""
+        return self.size // 4 if traits_of(self.entry.reader).reads_in_bulk else self.size
 
 
 def parts_of(stored: Iterable[Stored]) -> Iterator[Part]:

@@ -60,7 +60,7 @@ class Draft:
     _open_seq: int = 0
 
     def write(self, stored: Iterable[Stored]) -> None:
-        groups = grouped(parts_of(stored), attrgetter("size"), PART_BYTES)
+        groups = grouped(parts_of(stored), attrgetter("work"), PART_BYTES)
         with closing(spread(Batch.read, groups)) as batches:
             for _ in ahead(self._write_file, self._files(map(self._shelved, batches)), window=3):
                 pass

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from ingest.agent_logs import Header, Line, command_in, files_in, seconds_of
@@ -22,15 +21,16 @@ LIMITS = ("max_turns", "budget_exhausted", "prompt_too_long", "blocking_limit")
 
 def header(lines: Iterable[Json]) -> Header | None:
     """It reads no further than it must, which is seldom past the first answer."""
-    found = None
+    session_id = model = None
+    is_found = has_main = False
     for said in filter(is_own, lines):
-        found = found or Header("claude_code", "claude-code", None, is_subagent=True)
-        found = replace(found, session_id=found.session_id or session_of(said))
+        is_found, session_id = True, session_id or session_of(said)
         if not is_subagents(said):
-            found = replace(found, model=found.model or model_of(said), is_subagent=False)
-        if found.model and found.session_id:
+            has_main, model = True, model or model_of(said)
+        if model and session_id:
             break
-    return found
+    header = Header("claude_code", "claude-code", session_id, model, is_subagent=not has_main)
+    return header if is_found else None
 
 
 def model_of(said: Json) -> str | None:
@@ -75,24 +75,24 @@ def read(content: bytes, piece: Piece) -> Iterator[Reading]:
         yield from message(said, line)
 
 
-def message(said: Json, line: Line) -> Iterator[Reading]:
+def message(said: Json, line: Line) -> list[Reading]:
     body = object_at(said, "message")
-    steps = list(calls(body, line))
-    yield from steps
+    steps, requests = calls(body, line), []
     ending = ending_at(said) if said["type"] == "assistant" and not is_subagents(said) else None
-    requests = list(usage.requests(body, as_text(body.get("id") or said.get("uuid"))))
-    for request in requests:
-        yield from line.shows(UsageSeen, ending=ending, **request)
+    for request in usage.requests(body, as_text(body.get("id") or said.get("uuid"))):
+        requests += line.shows(UsageSeen, ending=ending, **request)
     if not requests and (ending or not steps):
         parent_key = line.run_key if said.get("isSidechain") else None
-        yield from line.shows(RunSeen, ending=ending, parent_key=parent_key)
+        steps += line.shows(RunSeen, ending=ending, parent_key=parent_key)
+    return steps + requests
 
 
-def calls(body: Json, line: Line) -> Iterator[Reading]:
+def calls(body: Json, line: Line) -> list[Reading]:
+    found = []
     for block in objects_at(body, "content"):
         if block.get("type") == "tool_use":
             arguments = object_at(block, "input")
-            yield from line.shows(
+            found += line.shows(
                 CallSeen,
                 event_id=block.get("id"),
                 request_id=as_text(body.get("id")),
@@ -102,7 +102,8 @@ def calls(body: Json, line: Line) -> Iterator[Reading]:
             )
         elif block.get("type") == "tool_result":
             is_failed = block.get("is_error") or False
-            yield from line.shows(CallSeen, event_id=block.get("tool_use_id"), is_failed=is_failed)
+            found += line.shows(CallSeen, event_id=block.get("tool_use_id"), is_failed=is_failed)
+    return found
 
 
 def ending_of(result: Json) -> str:

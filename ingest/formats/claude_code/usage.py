@@ -32,7 +32,8 @@ COUNT = re.compile(r"(\d{1,15})(\.0+)?")
 
 def requests(message: Json, message_id: str | None) -> Iterator[Json]:
     """A message's output count can be a placeholder. Only a result is sure to be whole."""
-    usage = object_at(message, "usage")
+    if not (usage := object_at(message, "usage")):
+        return
     sides = [each for each in objects_at(usage, "iterations") if each.get("type") in SIDE_REQUESTS]
     for number, part in enumerate([usage, *sides] if message_id else ()):
         # Other makers' models often show zeros here, which say nothing.
@@ -69,7 +70,7 @@ def total(result: Json, line: Line) -> Iterator[Reading]:
 
 def tokens(usage: Json, keys: tuple[str, ...]) -> dict[str, int]:
     """The counts that are known. Claude's own input count leaves out the cache."""
-    fresh, written, cached, output = (count_of(usage.get(key)) for key in keys)
+    fresh, written, cached, output = map(count_of, map(usage.get, keys))
     inputs = [count for count in (fresh, written, cached) if count is not None]
     counts = {
         "input_tokens": sum(inputs) if inputs else None,

@@ -94,7 +94,7 @@ def is_inherited(said: Json, piece: Piece) -> bool:
 
 def opening(meta: Json, line: Line) -> Iterator[Reading]:
     origin = meta.get("forked_from_id") or object_at(meta, "history_base").get("thread_id")
-    return replace(line, run_key=as_text(meta.get("id"))).shows(
+    yield from replace(line, run_key=as_text(meta.get("id"))).shows(
         RunSeen,
         mark="opened",
         forked_from=None if origin == meta.get("id") else as_text(origin),

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path, PurePosixPath
+from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 from ingest import files, limits
@@ -15,21 +17,26 @@ from ingest.source import LeftOut, Source, UnusableError
 
 CACHES = {"node_modules", "__pycache__", "cache", "plugins", "skills"}
 CREDENTIALS = {"auth.json", "credentials.json"}
+TRAJECTORY = re.compile(r"trajectory.*\.json", re.DOTALL)
+
+Inside = tuple[str, ...]
+"""The parts of a path within a trial."""
 
 
 def of_trial(
     folder: Path, round_id: str, place: str, labels: dict[str, Any], has_ended: bool
 ) -> Iterator[Source | LeftOut]:
     """All but its result. Until it has ended, only the agent's logs: the rest is still changing."""
-    for path in listed(folder):
-        inside = PurePosixPath(path.relative_to(folder).as_posix())
-        own_place, part = f"{place}/{inside}", part_of(inside)
-        if path.is_dir():
-            count = sum(len(names) for _, _, names in os.walk(path))
-            yield LeftOut(str(path), "build artifacts and caches", count)
-        elif part == "agent" and path.match("trajectory*.json"):
+    for inside, entry in listed(str(folder)):
+        own_place, part = "/".join([place, *inside]), part_of(inside)
+        if entry.is_dir():
+            count = sum(len(names) for _, _, names in os.walk(entry))
+            yield LeftOut(entry.path, "build artifacts and caches", count)
+            continue
+        path = folder.joinpath(*inside)
+        if part == "agent" and TRAJECTORY.fullmatch(entry.name):
             # The first trajectory's totals may include those of the others.
-            own = labels | {"is_secondary": path.name != "trajectory.json"}
+            own = labels | {"is_secondary": entry.name != "trajectory.json"}
             yield document(path, round_id, own_place, "atif", own)
         elif (
             part == "agent"
@@ -37,31 +44,30 @@ def of_trial(
             and (log := transcripts.source(path, round_id, own_place, labels))
         ):
             yield log
-        elif has_ended and inside != PurePosixPath("result.json"):
+        elif has_ended and inside != ("result.json",):
             yield kept(path, round_id, own_place, labels)
 
 
-def listed(folder: Path) -> Iterator[Path]:
+def listed(folder: str, above: Inside = ()) -> Iterator[tuple[Inside, os.DirEntry[str]]]:
     """Its files, and in place of their files the folders that hold no record of the run."""
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        path = Path(entry.path)
+    for entry in sorted(os.scandir(folder), key=attrgetter("name")):
         if entry.name.startswith(".") or entry.is_symlink():
             continue
-        if entry.is_dir() and entry.name not in CACHES and folder.name != "artifacts":
-            yield from listed(path)
+        if entry.is_dir() and entry.name not in CACHES and above[-1:] != ("artifacts",):
+            yield from listed(entry.path, (*above, entry.name))
         elif entry.is_dir() or entry.is_file():
-            yield path
+            yield (*above, entry.name), entry
 
 
-def part_of(inside: PurePosixPath) -> str:
+def part_of(inside: Inside) -> str:
     """`agent`, `verifier` and so on, of the trial or of one of its steps."""
-    return inside.parts[2 if inside.parts[0] == "steps" and len(inside.parts) > 2 else 0]
+    return inside[2 if inside[0] == "steps" and len(inside) > 2 else 0]
 
 
 def is_echo(path: Path) -> bool:
     """The agent's log is written by `tee`, so the output of Harbor's command repeats it."""
-    root = path.parent.parent
-    return path.match("command-*/stdout.txt") and any((root / log).is_file() for log in OWN_LOGS)
+    is_output = path.name == "stdout.txt" and path.parent.name.startswith("command-")
+    return is_output and any((path.parent.parent / log).is_file() for log in OWN_LOGS)
 
 
 def kept(path: Path, round_id: str, place: str, labels: dict[str, Any]) -> Source | LeftOut:

@@ -67,7 +67,7 @@ def outage_in(agent_folder: Path) -> str | None:
 
 
 def last_error(log: Path) -> str:
-    for line in reversed(tail(log).splitlines()):
+    for line in reversed(tail(log).split(b"\n")):
         if (said := object_or_empty(line)).get("type") in ENDINGS:
             codex_error = object_at(said, "error").get("message", "")
             return str(said.get("result") if said.get("is_error") else codex_error)

@@ -7,7 +7,7 @@ each task of a job.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
@@ -128,9 +128,9 @@ def sources(
     }
     result = contents.document(path, round_id, f"{run.place}/{RESULT}", "harbor", own)
     edition, notes = trials.edition_of(trial.result), [*notes_on(trial, given)]
-    yield replace(result, run=run, edition=edition, totals=totals, notes=notes)
+    yield result.but(run=run, edition=edition, totals=totals, notes=notes)
     for item in contents.of_trial(trial.folder, round_id, run.place, labels, bool(trial.result)):
-        yield replace(item, run=run, totals=totals) if isinstance(item, Source) else item
+        yield item.but(run=run, totals=totals) if isinstance(item, Source) else item
 
 
 def run_of(trial: Trial, arm: str, is_in_a_job: bool) -> Run:

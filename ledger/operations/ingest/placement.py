@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
@@ -59,7 +59,7 @@ def relabelled(source: Source, member: Member) -> Source:
         keys += [*SCORING, "given", "run_key"]
     labels = {**source.labels, **{key: member.labels[key] for key in keys if key in member.labels}}
     path = member.place + source.path.removeprefix(member.run.place)
-    return replace(source, path=path, labels=labels)
+    return source.but(path=path, labels=labels)
 
 
 @dataclass

@@ -63,7 +63,7 @@ def row_faults(census: Census, appends: Sequence[Commit], progress: Progress) ->
 
 def batches_of(parts: Iterator[Sound]) -> Iterator[list[Sound]]:
     for _, alike in groupby(parts, lambda each: each.run.commit.readers):
-        yield from grouped(alike, lambda each: each.part.size, PART_BYTES)
+        yield from grouped(alike, lambda each: each.part.work, PART_BYTES)
 
 
 def compared(batch: Sequence[Sound], call: Call) -> tuple[int, list[tuple[Run, Fault]]]:
