@@ -33,6 +33,8 @@ class AttemptSeen(Event):
     """Anything that changes when the task does."""
     ending: Literal["crashed", "refused", "limit"] | None = None
     """How the agent's run ended, if it is an outcome but neither finished nor timed out."""
+    is_summarised: Literal[True] | None = None
+    """Its transcript was too large to read."""
 
 
 class ConfigurationSeen(Event):

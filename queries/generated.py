@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ingest.formats import FORMATS
 from queries.literals import table_of
 from queries.metrics import METRICS
 from queries.view import View
 
+SPAWNS = (
+    ("paired_spawns", "paired_calls", ("log_entries", "spawn_entries")),
+    ("logged_spawns", "logged_calls", ("paired_calls", "paired_spawns")),
+)
+"""Each is another view's query over few rows: its name, that view, and what it reads instead."""
 
-def views(written: Iterable[View]) -> Iterator[View]:
+
+def views(written: Sequence[View]) -> Iterator[View]:
     traits = [
         {"reader": each.name, **{k: v for k, v in vars(each).items() if isinstance(v, bool)}}
         for each in FORMATS.values()
@@ -25,6 +31,11 @@ def views(written: Iterable[View]) -> Iterator[View]:
     ]
     header = "How far is each kind of log from the agent's own output?\nOne row per (log_format)."
     yield View("log_formats", "activity", header, table_of(logs))
+
+    selects = {view.name: view.select for view in written}
+    for name, like, (old, new) in SPAWNS:
+        header = f"What does `{like}` hold of the calls of `spawn_entries`?\nOne row per (seq)."
+        yield View(name, "activity", header, selects[like].replace(f"from {old}", f"from {new}"))
 
     names = [
         {"metric": name, "higher_is_better": metric.higher_is_better, "is_share": metric.is_share}

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import polars as pl
     import pyarrow as pa
 
-VIEWS_AT_ONCE = 4
+VIEWS_AT_ONCE = 8
 
 
 class Engine(ABC):

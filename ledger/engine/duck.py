@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 import duckdb
 
 import queries
+from ledger.engine import spilling
 from ledger.engine.base import Engine
 from ledger.errors import LedgerError
 from ledger.store.snapshot import SHELVES
@@ -25,6 +26,7 @@ class DuckEngine(Engine):
         self.database = duckdb.connect(
             config={"autoinstall_known_extensions": False, "python_enable_replacements": False}
         )
+        spilling.limit(self.database, self)
         self.snapshot.location.mount(self.database, {f.name: f.size for f in self.snapshot.files})
         self.shelf_statements = [
             f"create or replace view stored_{shelf} as\n"
@@ -42,12 +44,13 @@ class DuckEngine(Engine):
         import polars as pl
 
         with self.cursor() as cursor:
-            return cast(pl.DataFrame, pl.from_arrow(cursor.sql(query).to_arrow_table()))
+            rows = spilling.insist(cursor, lambda: cursor.sql(query).to_arrow_table())
+        return cast(pl.DataFrame, pl.from_arrow(rows))
 
     def table(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         with self.cursor() as cursor:
-            result = cursor.execute(query)
-            return [column[0] for column in result.description], result.fetchall()
+            rows = spilling.insist(cursor, lambda: cursor.execute(query).fetchall())
+            return [column[0] for column in cursor.description], rows
 
     def stream(self, query: str) -> Iterator[tuple[Any, ...]]:
         with self.cursor() as cursor:
@@ -62,7 +65,13 @@ class DuckEngine(Engine):
         self.table(f"drop {'table' if is_table else 'view'} {name}")
 
     def _create(self, view: View) -> None:
-        self.table(f"create {'view' if view.is_large else 'table'} {view.name} as {view.select}")
+        form = "view" if view.is_large else "table"
+        _, made = self.table(f"create {form} {view.name} as {view.select}")
+        if made == [(0,)]:
+            # Most ledgers leave many views empty. Told so, DuckDB skips all that is joined to one.
+            with self.cursor() as cursor:
+                nothing = no_rows(cursor.table(view.name))
+                cursor.execute(f"drop table {view.name}; create view {view.name} as {nothing}")
 
     @contextmanager
     def cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
@@ -84,11 +93,13 @@ class DuckEngine(Engine):
             return f"read_parquet([{', '.join(map(literal, uris))}], hive_partitioning = false)"
         from ledger.store.parquet import ROWS
 
-        empty = self.database.from_arrow(ROWS.empty_table())
-        nulls = [
-            f"cast(null as {t}) as {n}" for n, t in zip(empty.columns, empty.types, strict=True)
-        ]
-        return f"(select {', '.join(nulls)} limit 0)"
+        return f"({no_rows(self.database.from_arrow(ROWS.empty_table()))})"
+
+
+def no_rows(like: duckdb.DuckDBPyRelation) -> str:
+    columns = zip(like.columns, like.types, strict=True)
+    nulls = ", ".join(f'cast(null as {kind}) as "{name}"' for name, kind in columns)
+    return f"select {nulls} where false"
 
 
 def view_over(name: str, source: str, rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ import queries
 from ledger.engine.base import Engine
 from ledger.engine.duck import DuckEngine
 from ledger.engine.session import Session
+from ledger.engine.spilling import LIFT
 from ledger.errors import LedgerError
 from queries.literals import literal
 
@@ -66,7 +67,7 @@ def guard_duckdb(engine: DuckEngine, query: str) -> None:
     location = engine.snapshot.location
     paths = ", ".join(literal(location.uri_of(file.name)) for file in engine.snapshot.files)
     engine.table(
-        f"set allowed_paths = [{paths}]; set enable_external_access = false; "
+        f"{LIFT}; set allowed_paths = [{paths}]; set enable_external_access = false; "
         "set lock_configuration = true"
     )
 

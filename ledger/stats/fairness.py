@@ -16,11 +16,12 @@ from queries.literals import literal, one_of, table_of
 
 LANE = "concat_ws(chr(10), round_id, lane_id)"
 TASK = "concat_ws(chr(10), round_id, task_id)"
+NO_CALLS = "select round_id, lane_id, task_id, 0 as call_count from outcomes where false"
 NO_USAGE = (
     "select round_id, lane_id, task_id, 0 as input_tokens, 0 as output_tokens, score as cost_usd, "
     "false as is_estimated from outcomes where false"
 )
-"""Stands in for calls and tokens where no flag turns on them, since counting them takes long."""
+"""Stand-ins for calls and tokens where no flag turns on them, since counting them takes long."""
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,14 @@ def of_arms(
         .narrowed("mishaps", f"metric is null or {one_of('metric', metrics)}")
     )
     if {*metrics} <= OF_OUTCOMES:
-        session = session.replaced("tool_calls", NO_USAGE).replaced("token_usage", NO_USAGE)
+        session = without_calls(session).replaced("token_usage", NO_USAGE)
     if baseline is not None:
         session = session.narrowed("shared_tasks", f"{literal(baseline)} in (arm, other_arm)")
     return Examination(session, f"fairness_flags where task_id is null or {in_tasks}")
+
+
+def without_calls(session: Session) -> Session:
+    return session.replaced("call_counts", NO_CALLS)
 
 
 def aware_of_copies(session: Session) -> Session:

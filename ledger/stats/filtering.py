@@ -12,7 +12,7 @@ from typing import cast
 from ledger.engine.session import Session
 from ledger.errors import NotFoundError, UsageError
 from ledger.names import matching
-from ledger.stats.fairness import LANE, TASK, Examination, aware_of_copies
+from ledger.stats.fairness import LANE, TASK, Examination, aware_of_copies, without_calls
 from ledger.stats.selection import (
     REAL_BUILDS,
     Filters,
@@ -55,7 +55,7 @@ class Filtered:
         return f"{self.in_lanes} and {self.in_tasks}"
 
     def examination(self) -> Examination:
-        return Examination(aware_of_copies(self.session))
+        return Examination(without_calls(aware_of_copies(self.session)))
 
 
 def filtered(whole: Session, filters: Filters | None, kept_arm: str | None = None) -> Filtered:

@@ -14,11 +14,10 @@ with places as (
 
 stated as (
     select
-        round_id, lane_id, task_id, count(*) as call_count, null as cost_usd, null as is_estimated,
+        round_id, lane_id, task_id, call_count, null as cost_usd, null as is_estimated,
         null as run_seconds, null as logged_seconds, null as run_ending, null as logged_ending,
         null as model
-    from tool_calls
-    group by round_id, lane_id, task_id
+    from call_counts
     union all
     select
         round_id, lane_id, task_id, null as call_count, cost_usd, is_estimated,
@@ -66,10 +65,14 @@ select
     min(stated.logged_ending) as logged_ending,
     min(stated.model) as model,
     coalesce(max(stated.run_seconds), sum(stated.logged_seconds)) as run_seconds,
-    cast(coalesce(sum(stated.call_count), max(counting.call_count)) as bigint) as call_count,
+    case
+        when count(summarised.is_summarised) = 0
+            then cast(coalesce(sum(stated.call_count), max(counting.call_count)) as bigint)
+    end as call_count,
     sum(stated.cost_usd) as cost_usd,
     bool_or(stated.is_estimated) as is_estimated
 from places
 left join counting using (round_id, lane_id)
+left join summarised_attempts as summarised using (round_id, lane_id, task_id)
 left join owned as stated using (attempt_id)
 group by places.attempt_id;

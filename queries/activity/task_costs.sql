@@ -4,9 +4,8 @@
 -- A task with no calls has 0 if its lane has any; a lane with none is unknown.
 create or replace view task_costs as
 with spent as (
-    select round_id, lane_id, task_id, 'tool_calls' as metric, count(*) as amount
-    from tool_calls
-    group by round_id, lane_id, task_id
+    select round_id, lane_id, task_id, 'tool_calls' as metric, call_count as amount
+    from call_counts
     union all
     select round_id, lane_id, task_id, 'tokens' as metric, input_tokens + output_tokens as amount
     from token_usage
@@ -43,7 +42,10 @@ spread as (
     from attempted
     inner join per_lane using (round_id, lane_id)
     left join spent using (round_id, lane_id, task_id, metric)
-    where per_lane.metric = 'tool_calls' or coalesce(spent.amount, per_lane.unplaced) is not null
+    left join summarised_attempts as summarised using (round_id, lane_id, task_id)
+    where
+        (per_lane.metric = 'tool_calls' and summarised.is_summarised is null)
+        or coalesce(spent.amount, per_lane.unplaced) is not null
 )
 
 select

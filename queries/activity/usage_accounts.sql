@@ -32,7 +32,7 @@ with stated as (
 ),
 
 subagents as (
-    select round_id, lane_id, task_id, 1 as balance from logged_calls
+    select round_id, lane_id, task_id, 1 as balance from logged_spawns
     where starts_agent and is_failed is not true
     union all
     select round_id, lane_id, task_id, -count(distinct run_key) as balance from log_files

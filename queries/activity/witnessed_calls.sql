@@ -1,6 +1,5 @@
 -- Which calls does any log of a lane show?
 -- One row per (seq).
--- Large.
 -- For the audit, which wants every witness. Two logs of one run give a call twice, so to count
 -- calls use `logged_calls`.
 create or replace view witnessed_calls as

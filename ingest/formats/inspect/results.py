@@ -10,7 +10,7 @@ from typing import Any
 from ingest import events
 from ingest.configurations import is_labelled
 from ingest.fields import Event
-from ingest.formats.inspect import activity, arms, clusters, samples
+from ingest.formats.inspect import activity, arms, clusters, samples, summaries
 from ingest.formats.inspect.contents import Json, edition_of, last_change, opened
 from ingest.formats.inspect.scores import Marks, Scoring, as_score, is_unreadable, marks_of
 from ingest.logged import CallSeen, UsageSeen
@@ -47,7 +47,11 @@ class Attempt:
             last_change(sample),
             {key: as_text(stated.get(key)) for key in ("category", "difficulty")},
             clusters.of_sample(sample, cluster_keys),
-            {"task_digest": samples.task_digest(sample), "ending": samples.ending_of(sample)},
+            {
+                "task_digest": samples.task_digest(sample),
+                "ending": samples.ending_of(sample),
+                "is_summarised": summaries.MARK in sample or None,
+            },
             list(activity.calls(sample)),
             activity.usage(sample),
         )

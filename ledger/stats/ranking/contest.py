@@ -101,6 +101,7 @@ def contest(session: Session, k: int | None = None, **options: Unpack[Options]) 
     if len(metrics) > 1:
         raise UsageError("Arms are ranked by one --metric.")
     (metric,) = metrics
+    session = session if metric == "tool_calls" else fairness.without_calls(session)
     named = declared_scorer(question, declared)
     scorer = scorer_of(session, metric, question.scorer, named)
     if scorer is None:
