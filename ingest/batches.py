@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
@@ -38,7 +39,10 @@ def read(pieces: Sequence[Piece], call: Callable[..., pa.Table] = operator.call)
         is_bulk = FORMATS[piece.reader].reads_in_bulk
         (in_bulk.setdefault(piece.reader, {}) if is_bulk else singly)[position] = piece
     tables = [FORMATS[reader].module.read_all(own) for reader, own in in_bulk.items()]
-    return [with_bytes(call(typed, singly), singly.values()), *tables] if singly else tables
+    if singly:
+        sent = {at: replace(piece, content=bytes(piece.content)) for at, piece in singly.items()}
+        tables.append(with_bytes(call(typed, sent), singly.values()))
+    return tables
 
 
 def typed(pieces: Mapping[int, Piece]) -> pa.Table:
@@ -54,21 +58,24 @@ def typed(pieces: Mapping[int, Piece]) -> pa.Table:
 
 
 def with_bytes(rows: pa.Table, pieces: Iterable[Piece]) -> pa.Table:
-    content = b"".join(piece.content for piece in pieces if not piece.is_shared)
+    """The rows of one long stream point into it, so that it is in memory only once."""
+    contents = [piece.content for piece in pieces if not piece.is_shared]
+    content = contents[0] if len(contents) == 1 else b"".join(contents)
     return as_batch(rows.append_column("raw", lines.cut(content, rows["size"].combine_chunks())))
 
 
 def document_rows(piece: Piece) -> list[dict[str, Any]]:
     """The first row holds the document's bytes."""
+    content = bytes(piece.content)
     try:
-        readings = FORMATS[piece.reader].module.read(piece.content, piece)
+        readings = FORMATS[piece.reader].module.read(content, piece)
         # Events are not kept: the garbage collector would walk them all, again and again.
         rows = [as_row(found, piece, "document", at) for at, found in readings]
     except UnusableError as error:
         rows = [as_row(Problem(str(error)), piece, "document", 1)]
     kinds = {row["kind"] for row in rows}
     if "attempt_seen" not in kinds and kinds & RESULTS:
-        add_hash(rows[0], piece.content)
+        add_hash(rows[0], content)
     if not piece.is_shared:
         rows[0]["size"] = len(piece.content)
     return rows

@@ -16,19 +16,19 @@ JSON_STRING = r'"(?:[^"\\]|\\.)*"'
 CHECKED_AT_ONCE = limits.MIB
 
 
-def split(content: bytes, is_stream: bool = True) -> pa.Array:
+def split(content: bytes | memoryview, is_stream: bool = True) -> pa.Array:
     """The lines with their line ends, so that joined they are the content again."""
     ends: NDArray[np.int64] = np.empty(0, np.int64)
     if is_stream:
         ends = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n")) + 1
-    if not is_stream or (content and not content.endswith(b"\n")):
+    if not is_stream or content[-1:] not in (b"", b"\n"):
         ends = np.append(ends, len(content))
     offsets = np.concatenate(([0], ends)).astype(np.int64)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(content)]
     return pa.Array.from_buffers(pa.large_binary(), len(ends), buffers)
 
 
-def cut(content: bytes, sizes: pa.Array) -> pa.Array:
+def cut(content: bytes | memoryview, sizes: pa.Array) -> pa.Array:
     """Stretches of these sizes, one after the other, and null where a size is null."""
     offsets = np.concatenate(([0], sizes.fill_null(0).to_numpy().cumsum()))
     if offsets[-1] != len(content):
@@ -37,13 +37,13 @@ def cut(content: bytes, sizes: pa.Array) -> pa.Array:
     return pa.Array.from_buffers(pa.large_binary(), len(sizes), buffers)
 
 
-def stretches(content: bytes, size: int) -> Iterator[bytes]:
+def stretches(content: bytes, size: int) -> Iterator[memoryview]:
     """Whole lines, of at least this size together until the last. No content is one stretch."""
-    start = 0
+    start, whole = 0, memoryview(content)
     while 0 < (end := content.find(b"\n", start + size - 1) + 1) < len(content):
-        yield content[start:end]
+        yield whole[start:end]
         start = end
-    yield content[start:]
+    yield whole[start:]
 
 
 def expand(runs: Sequence[Sequence[int]]) -> NDArray[np.int64]:

@@ -148,7 +148,7 @@ class Piece:
     reader: str
     path: str
     labels: Mapping[str, Any]
-    content: bytes
+    content: bytes | memoryview
     line_runs: Sequence[Sequence[int]] | None
     """The first and last number of each run of lines; None for a document."""
     is_shared: bool = False

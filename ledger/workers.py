@@ -31,6 +31,8 @@ Call = Callable[[Callable[[Any], Any], Any], Any]
 FEWEST_ITEMS = 4
 """Fewer are done before a worker has started."""
 MOST_WORKERS = 8
+LEAN = {"ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1"}
+"""Arrow's own allocator keeps what is freed, and NumPy would start a thread for each core."""
 
 
 def spread(work: Callable[[In, Call], Out], items: Iterable[In]) -> Generator[Out, None, None]:
@@ -81,7 +83,7 @@ class Workers(ExitStack):
             [sys.executable, "-P", "-c", f"import {__name__}; {__name__}.serve()"],
             stdin=PIPE,
             stdout=PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), **LEAN},
             start_new_session=True,  # Ctrl-C is for the parent to handle.
         )
         self.callback(worker.communicate)

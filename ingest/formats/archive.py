@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 from base64 import b64decode, b64encode
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from io import BytesIO
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
 from threading import Lock
@@ -19,17 +19,20 @@ from ingest.parsing import leading_objects, parse_object
 from ingest.source import Given, Source, UnusableError
 
 MARK = "roundledger_export"
-VERSION = 1
+VERSIONS = (1, 2)
+"""In the second, a source may have the bytes of the one before it, as a table's rounds do."""
+REPEAT = {"repeats": True}
 CHUNK_BYTES = limits.MIB
 
 
-def header(source_count: int) -> str:
-    return json.dumps({MARK: VERSION, "sources": source_count}) + "\n"
+def header(source_count: int, has_repeats: bool) -> str:
+    return json.dumps({MARK: VERSIONS[has_repeats], "sources": source_count}) + "\n"
 
 
-def lines_of(record: Mapping[str, Any], content: bytes) -> Iterator[str]:
-    yield json.dumps({"source": record}) + "\n"
-    for chunk in iter(partial(BytesIO(content).readline, CHUNK_BYTES), b""):
+def lines_of(record: Mapping[str, Any], content: bytes | None) -> Iterator[str]:
+    """Without content, it repeats that of the source before."""
+    yield json.dumps({"source": record, **(REPEAT if content is None else {})}) + "\n"
+    for chunk in iter(partial(BytesIO(content or b"").readline, CHUNK_BYTES), b""):
         try:
             yield json.dumps({"text": chunk.decode()}) + "\n"
         except UnicodeDecodeError:
@@ -54,14 +57,13 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
     first = next(leading_objects(head, count=1), {})
     if MARK not in first:
         return None
-    if first[MARK] != VERSION:
+    if first[MARK] not in VERSIONS:
         raise UnusableError("was exported by a newer Roundledger; upgrade to read it")
     if given != Given():
         raise UnusableError(
             "is an exported ledger, which takes no --round, --arm, --lane or --task"
         )
-    spool = Spool()
-    records, starts = unpack(path, spool)
+    records, loads = unpack(path)
     if len(records) != first.get("sources"):
         raise UnusableError(f"is cut short: {len(records)} of {first.get('sources')} sources")
     return [
@@ -70,25 +72,27 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
             path=str(record.get("path")),
             reader=str(record.get("reader")),
             origin=f"{path} ({record.get('round_id')}/{record.get('path')})",
-            load=partial(spool.read, start, end),
+            load=load,
             created_at=record.get("created_at"),
             exported_as=record,
         )
-        for record, start, end in zip(records, starts, starts[1:], strict=False)
+        for record, load in zip(records, loads, strict=True)
     ]
 
 
-def unpack(path: Path, spool: Spool) -> tuple[list[dict[str, Any]], list[int]]:
-    """The records, and where each one's bytes start in the spool, then where the last ends."""
-    records, starts = [], []
+def unpack(path: Path) -> tuple[list[dict[str, Any]], list[Callable[[], bytes]]]:
+    """The records, and what gives each one's bytes."""
+    spool, records, turns = Spool(), [], []
+    starts: list[int] = []
     with files.opened(path) as file:
         file.readline()
         for line_no, line in zip(count(2), iter(partial(file.readline, limits.LINE_BYTES), b"")):
             try:
                 match parse_object(line) if line.strip() else {"text": ""}:
-                    case {"source": dict(record)}:
+                    case {"source": dict(record), **rest}:
+                        starts += [] if starts and rest == REPEAT else [spool.file.tell()]
                         records.append(record)
-                        starts.append(spool.file.tell())
+                        turns.append(len(starts) - 1)
                     case {"text": str(text)}:
                         spool.file.write(text.encode())
                     case {"base64": str(encoded)}:
@@ -97,4 +101,5 @@ def unpack(path: Path, spool: Spool) -> tuple[list[dict[str, Any]], list[int]]:
                         raise UnusableError("is not part of an export")
             except (UnusableError, ValueError) as error:
                 raise UnusableError(f"line {line_no} {error}") from error
-    return records, [*starts, spool.file.tell()]
+    loads = [partial(spool.read, *span) for span in pairwise([*starts, spool.file.tell()])]
+    return records, [loads[turn] for turn in turns]

@@ -6,6 +6,7 @@ import gzip
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import Any, TextIO
 
@@ -110,10 +111,15 @@ def export_round(session: Session, out: Path, public: bool) -> list[Row]:
 
 def export_ledger(session: Session, out: Path) -> list[Row]:
     held = replay.entries(session)
+    repeats = {
+        item.seq
+        for before, item in pairwise(held)
+        if item.entry.is_share and item.entry.stored_digest == before.entry.stored_digest
+    }
     with text_file(out) as file:
-        file.write(archive.header(len(held)))
-        for entry, content in replay.contents(session, held):
-            file.writelines(archive.lines_of(vars(entry), content))
+        file.write(archive.header(len(held), bool(repeats)))
+        for item, (entry, content) in zip(held, replay.contents(session, held), strict=True):
+            file.writelines(archive.lines_of(vars(entry), None if item.seq in repeats else content))
     return [{"source_path": item.entry.path, "size_bytes": item.entry.stored_size} for item in held]
 
 

@@ -60,7 +60,7 @@ class Entry:
     def as_json(self) -> str:
         return json.dumps(vars(self), sort_keys=True, separators=(",", ":"))
 
-    def piece(self, content: bytes) -> Piece:
+    def piece(self, content: bytes | memoryview) -> Piece:
         return Piece(self.reader, self.path, self.labels, content, self.line_runs)
 
 

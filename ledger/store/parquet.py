@@ -57,6 +57,7 @@ def write(location: Location, shelf: str, rows: pa.Table) -> NewFile:
     content = memoryview(sink.getvalue())
     name = f"shelf={shelf}/{pc.min(rows['seq']).as_py():012}-{uuid4().hex[:12]}.parquet"
     location.write(name, content)
+    pa.default_memory_pool().release_unused()
     return NewFile(name, shelf, len(content), sha256(content), statistics(rows))
 
 

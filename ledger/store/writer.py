@@ -62,7 +62,7 @@ class Draft:
     def write(self, stored: Iterable[Stored]) -> None:
         groups = grouped(parts_of(stored), attrgetter("work"), PART_BYTES)
         with closing(spread(Batch.read, groups)) as batches:
-            for _ in ahead(self._write_file, self._files(map(self._shelved, batches)), window=3):
+            for _ in ahead(self._write_file, self._files(map(self._shelved, batches))):
                 pass
 
     def sealed(self) -> Commit:

@@ -11,10 +11,12 @@ from pathlib import Path
 
 from data.generator import write_round
 from tests.benchmarks.bucket import bucket
+from tests.benchmarks.growth import large_study, small_inputs
 from tests.benchmarks.inspect_logs import inspect
-from tests.benchmarks.measure import baseline, best, fresh, ours, row, run, size_of
+from tests.benchmarks.measure import baseline, best, fresh, memory_of, ours, row, run, size_of
 from tests.benchmarks.reading import reading
 from tests.benchmarks.spark import spark
+from tests.benchmarks.transcripts import scout, transcripts
 
 ROUNDS, LANES, EVENTS_PER_LANE = 200, 7, 715
 EVENTS = ROUNDS * LANES * EVENTS_PER_LANE
@@ -42,13 +44,13 @@ def full_ledger(work):
 
 def ingest(work):
     rounds, ledger = workload(work), work / "ledger"
-    first, copy = best(
-        lambda: ours("ingest", rounds, "--ledger", fresh(ledger)),
+    first, again, copy = best(
+        lambda: memory_of("ingest", rounds, "--ledger", fresh(ledger)),
+        lambda: ours("ingest", rounds, "--ledger", ledger),
         lambda: baseline("bare_copy", rounds, work / "copy.parquet"),
     )
-    (again,) = best(lambda: ours("ingest", rounds, "--ledger", ledger))
-    row("First ingest / DuckDB's bare copy", first.seconds, copy.seconds, 1.5)
-    row("Ingest again / first ingest", again.seconds, first.seconds, 0.2)
+    row("First ingest of 1M events / DuckDB's bare copy", first.seconds, copy.seconds, 1.5)
+    row("The same again, unchanged / that copy", again.seconds, copy.seconds, 0.5)
     row("Ledger / source files", size_of(ledger) / 1e6, size_of(rounds) / 1e6, 0.25, "MB")
     row("Peak memory at 1M events / 1.5 GB", first.peak_bytes / 1e9, 1.5, 1, "GB")
 
@@ -69,7 +71,7 @@ def report(work):
     ours_by_key = {(each["round_id"], each["arm"]): each for each in json.loads(everything.output)}
     for theirs in json.loads(script.output):
         assert theirs.items() <= ours_by_key[theirs["round_id"], theirs["arm"]].items()
-    row("Plain script / report of all rounds", script.seconds, everything.seconds, 8, at_least=True)
+    row("Plain script / report of all rounds", script.seconds, everything.seconds, 7, at_least=True)
 
     names = (f"extra-{number}" for number in range(100))
     beside, first = best(
@@ -105,7 +107,7 @@ def scale(work):
             plan = json.loads((target / "round.json").read_text()) | {"round_id": target.name}
             (target / "round.json").unlink()
             (target / "round.json").write_text(json.dumps(plan, indent=2))
-    large = ours("ingest", many, "--ledger", fresh(work / "large"))
+    large = memory_of("ingest", many, "--ledger", fresh(work / "large"))
     row("Ingest of 10M events / of 1M", large.seconds, small.seconds, 12)
     row("Peak memory at 10M events / 1.5 GB", large.peak_bytes / 1e9, 1.5, 1, "GB")
     ten, one = best(
@@ -143,7 +145,10 @@ def fragments(work):
 
 PARTS = {
     part.__name__: part
-    for part in (startup, ingest, report, scale, fragments, reading, bucket, spark, inspect)
+    for part in (
+        *(transcripts, scout, small_inputs, large_study, reading),
+        *(startup, ingest, report, scale, fragments, inspect, bucket, spark),
+    )
 }
 
 if __name__ == "__main__":

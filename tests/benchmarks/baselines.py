@@ -20,6 +20,13 @@ def bare_copy(rounds, out):
     duckdb.execute(f"copy (from read_ndjson('{streams}')) to '{out}' (compression zstd)")
 
 
+def bare_log_copy(logs, out):
+    """The same for transcripts, whose lines have no one shape."""
+    import duckdb
+
+    duckdb.execute(f"copy (from read_ndjson_objects('{logs}')) to '{out}' (compression zstd)")
+
+
 def dlt_load(rounds, out):
     """dlt loads the streams into DuckDB, with its default settings."""
     import dlt

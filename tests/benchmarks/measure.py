@@ -5,9 +5,12 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
+
+import psutil
 
 ROUNDLEDGER = Path(sys.executable).with_name("roundledger")
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"} | {
@@ -22,10 +25,11 @@ class Run:
     output: bytes
 
 
-def run(*command):
+def run(*command, watch=None):
     with TemporaryFile() as output, TemporaryFile() as errors:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=output, stderr=errors, env=ENVIRONMENT)
+        watched = watch(process.pid) if watch else 0
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -33,11 +37,27 @@ def run(*command):
         errors.seek(0)
         if process.returncode:
             sys.exit(f"{command} failed:\n{errors.read().decode()}")
-        return Run(seconds, usage.ru_maxrss * 1024, output.read())
+        return Run(seconds, max(usage.ru_maxrss * 1024, watched), output.read())
 
 
 def ours(*arguments):
     return run(ROUNDLEDGER, *arguments)
+
+
+def memory_of(*arguments):
+    """As `ours`, but the peak is that of the process and its workers together."""
+    return run(ROUNDLEDGER, *arguments, watch=peak_of_tree)
+
+
+def peak_of_tree(pid):
+    parent, peak = psutil.Process(pid), 0
+    while parent.status() != psutil.STATUS_ZOMBIE:
+        with suppress(psutil.Error):
+            # A worker's shared pages are libraries, which the parent has loaded too.
+            workers = [each.memory_info() for each in parent.children()]
+            peak = max(peak, parent.memory_info().rss + sum(w.rss - w.shared for w in workers))
+        time.sleep(0.02)
+    return peak
 
 
 def baseline(*arguments):

@@ -2,27 +2,20 @@
 
 import json
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
-from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from tests.benchmarks.measure import ROUNDLEDGER, Run, best, fresh, ours, row, run
-
-MAKE_JOBS = Path(__file__).parents[3] / "shared/tools/make_jobs.py"
-BASELINE = "careful+model-a"
+from tests.benchmarks.measure import ROUNDLEDGER, Run, best, ours, row, run
+from tests.benchmarks.studies import BASELINE, TASKS, needs_a_study, study
 
 
+@needs_a_study
 def reading(work):
-    if not MAKE_JOBS.exists():
-        print("| The site and `search`: not run, as ../shared is absent | | | | |")
-        return
-    for tasks in (200, 2000):
-        jobs, ledger = work / f"jobs-{tasks}", work / f"read-{tasks}"
-        if not (jobs / "planted.json").exists():
-            run(sys.executable, MAKE_JOBS, jobs, str(tasks))
-        ours("ingest", jobs, "--ledger", fresh(ledger))
+    for tasks in (TASKS, 10 * TASKS):
+        jobs, ledger = study(work, tasks), work / f"read-{tasks}"
+        if not ledger.exists():
+            ours("ingest", jobs, "--ledger", ledger)
         pages(ledger, f"{10 * tasks:,} attempts")
         search(jobs, ledger, f"{10 * tasks:,} attempts")
 

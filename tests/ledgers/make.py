@@ -30,6 +30,9 @@ def make(folder):
         for content in (jsonl(lanes + scores), jsonl(lanes + scores + regrade) + "\nnot JSON\n"):
             stream.write_text(content)
             ledger.ingest(stream)
+        table = Path(scratch) / "sweep.csv"
+        table.write_text("round,arm,task,passed\ns1,plain,t1,0\ns2,plain,t1,1\n")
+        ledger.ingest(table)
     compact(ledger._snapshot(), at_least=2)
     ledger.tag("r1", "synthetic")
     ledger.ingest(HERE.parent.parent / "data" / "rounds" / "sample-01")

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger, LedgerError
+from ledger.store.snapshot import FORMAT
 from tests.store.damage import forge_log, scored_round
 
 FORMAT_1 = Path(__file__).parent.parent / "ledgers" / "format-1"
@@ -31,12 +32,25 @@ def test_a_ledger_of_format_1_can_be_rebuilt_and_can_grow(format_1, tmp_path):
     assert format_1.verify(head=HEAD).faults == []
 
 
+def test_a_ledger_of_format_2_gives_its_figures_and_shared_bytes(ledger, tmp_path):
+    shutil.copytree(FORMAT_1.with_name("format-2"), ledger.path)
+    head = "40fa7f573af2c7c2adb65d7564f12c486408391bbf055d3d337b6de56753b39f"
+
+    swept = ledger.sql("select round_id, score from outcomes where round_id like 's_' order by 1")
+    ledger.export("s2", out=tmp_path / "out")
+
+    assert swept.rows() == [("s1", 0), ("s2", 1)]
+    assert (tmp_path / "out/sweep.csv").read_text().endswith("s2,plain,t1,1\n")
+    assert ledger.verify(head=head).faults == []
+    assert ledger.rebuild(tmp_path / "new").head == head
+
+
 def test_a_newer_format_is_refused_and_not_taken_for_damage(filled, tmp_path):
-    forge_log(filled, 3, lambda ours, lines: ours.update(format=2))
+    forge_log(filled, 3, lambda ours, lines: ours.update(format=FORMAT + 1))
     source = scored_round(tmp_path, "r4")
 
     for attempt in (filled.rounds, filled.verify, filled.repair, lambda: filled.ingest(source)):
-        with pytest.raises(LedgerError, match=r"format 2.*Upgrade"):
+        with pytest.raises(LedgerError, match=f"format {FORMAT + 1}.*Upgrade"):
             attempt()
 
 

@@ -100,17 +100,17 @@ class Kin:
             start = size
 
     def _longer(self, file: Arrived) -> Iterator[str]:
-        """Those that begin as it does, up to its first credential, or hold one of its events."""
+        """Those that begin as it does up to its first credential, once repeats are left out."""
         from ingest.masking import mask
 
-        if any(ids := file.source.event_ids or ()):
-            owners = self.holdings.owners_of_ids(self.round_id)
-            yield from (owners[each] for each in ids if each in owners)
         while self.arrived:
             held = self.sources[(entry := self.arrived.pop()).path]
             for load in held.pending:
                 insort(self._openings, (load()[:OPENING_BYTES], entry.path))
-        for content in {file.content, without_repeats(file, None, self.holdings) or file.content}:
+        ids = [each for each in file.source.event_ids or () if each]
+        owners = self.holdings.owners_of_ids(self.round_id) if ids else {}
+        for owner in {None, *map(owners.get, ids)}:
+            content = without_repeats(file, owner, self.holdings) or file.content
             start = mask(content)[0][:OPENING_BYTES].partition(b"[masked:")[0]
             yield from self._beginning_with(start)
 

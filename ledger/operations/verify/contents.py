@@ -138,7 +138,14 @@ def in_parts(run: Run, stretches: Iterable[pa.Table]) -> Iterator[Sound]:
 
 
 def content_of(rows: pa.Table) -> bytes:
-    return b"".join(raw for raw in rows["raw"].to_pylist() if raw)
+    return b"".join(joined(chunk) for chunk in rows["raw"].chunks if len(chunk))
+
+
+def joined(raw: pa.Array) -> memoryview:
+    """Its values stand one after the other already."""
+    _, offsets, values = raw.buffers()
+    start, end = np.frombuffer(offsets, np.int64)[[raw.offset, raw.offset + len(raw)]]
+    return memoryview(values or b"")[start:end]
 
 
 def files_of(rows: pa.Table) -> str:

@@ -59,7 +59,9 @@ class Census:
             if low <= last and first <= high:
                 found = pq.read_table(pa.BufferReader(self.location.read(name)), filters=wanted)
                 parts.append(found.cast(ROWS).append_column("file", pa.repeat(name, len(found))))
-        return pa.concat_tables(parts).sort_by("seq")
+        rows = pa.concat_tables(parts)
+        pa.default_memory_pool().release_unused()
+        return rows if np.all(np.diff(rows["seq"]) >= 0) else rows.sort_by("seq")
 
     def stretches(self, first: int, last: int) -> Iterator[pa.Table]:
         """The same, about a file's worth at a time. The rows of one line stay together."""
