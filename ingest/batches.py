@@ -109,7 +109,7 @@ def add_hash(row: dict[str, Any], content: bytes) -> None:
 
 def as_row(found: Event | Problem, piece: Piece, container: str, line_no: int) -> dict[str, Any]:
     row: dict[str, Any]
-    if type(found) is Problem:
+    if isinstance(found, Problem):
         row = {"kind": container, "problem": found.cause, "lane_id": piece.labels.get("lane_id")}
     else:
         row = row_of(found)

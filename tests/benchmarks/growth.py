@@ -5,7 +5,7 @@ import random
 
 from tests.benchmarks.measure import best, fresh, memory_of, ours, row
 from tests.benchmarks.studies import BASELINE, TASKS, needs_a_study, study
-from tests.events import assigned, checked
+from tests.events import assigned, checked, jsonl
 
 
 def small_files(folder, count):
@@ -13,10 +13,10 @@ def small_files(folder, count):
     chance = random.Random(count)
     for number in range(count):
         lane = f"lane-{number}"
-        events = [assigned(lane, "ab"[number % 2]) | {"round_id": "r"}]
-        events += [checked(lane, f"t{task}", chance.random() < 0.5) for task in range(10)]
+        events = [assigned(lane, "ab"[number % 2])]
+        events += [checked(lane, f"t{n}", passed=chance.random() < 0.5) for n in range(10)]
         (folder / lane).mkdir(parents=True, exist_ok=True)
-        (folder / lane / "events.jsonl").write_text("".join(f"{json.dumps(e)}\n" for e in events))
+        (folder / lane / "events.jsonl").write_text(jsonl(events))
     return folder
 
 

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from ingest import limits
 from ledger.operations import correct
 from ledger.store.snapshot import Snapshot
 from tests.agent_logs import init, meta, process
 from tests.conftest import ROOT
 from tests.events import assigned, checked, event, jsonl, judged, record, reported
 from tests.ingest.harbor_jobs import with_agent, write_regrade, write_trial
+from tests.ingest.inspect_logs import header, sample, write_eval
 from tests.stats.studies import record_studies
 from tests.stats.trials import by_task, held, trials
 from tests.studies import arm, late, session_log, table, trial
@@ -50,6 +52,7 @@ def fill(ledger):
     record_studies(ledger)
     fill_findings(ledger)
     ledger.ingest(eventful(Path(ledger.path).parent / "eventful"), round_id="eventful")
+    ledger.ingest(outsized(Path(ledger.path).with_name("outsized.eval")), round_id="outsized")
     search = {"action": "save_search", "subject": "built", "value": "all", "pattern": "^make$"}
     correct.record(Snapshot(ledger._location), [search], None)
     prices = Path(ledger.path).with_name("prices.csv")
@@ -115,17 +118,24 @@ def eventful(job):
     ]
     ran = told.called("c", "shell", '{"output":"a"}', command=["ls", "-l"], timeout=1)
     change = {"type": "file_change", "changes": [{"path": "a.py", "kind": "add"}]}
+    spawn = {"type": "collab_tool_call", "tool": "spawn_agent"}
     for task, (name, log) in enumerate(
         {
             "trajectory.json": told.trajectory(*turns),
             "claude-code.txt": stream,
-            "codex.txt": [*process("t1", 10, {"command": "ls", "exit_code": 1}, change)],
+            "codex.txt": [*process("t1", 10, {"command": "ls", "exit_code": 1}, change, spawn)],
             "sessions/rollout-1.jsonl": [meta("t2"), told.spoken("user", "Go."), *ran],
         }.items()
     ):
         files = {f"agent/{name}": log, "verifier/ctrf.json": told.ctrf(adds="failed")}
         told.trial_with(job, f"t{task}", files)
     return job
+
+
+def outsized(path):
+    """An Inspect log whose one sample is past the limit."""
+    whole = sample("big", input="x" * limits.DOCUMENT_BYTES)
+    return write_eval(path, header(), whole, others=[("summaries.json", [sample("big")])])
 
 
 def unfair(name, digest, **how):

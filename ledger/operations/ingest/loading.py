@@ -22,7 +22,8 @@ def loaded(sources: Sequence[Source]) -> Iterator[Arrived | Refusal]:
 
 def begun(files: list[list[Source]]) -> Iterator[Arrived | Refusal]:
     """The first files are read now. If they are large, the others wait until they are needed."""
-    rest, first, size = map(load, files), [], 0
+    rest, size = map(load, files), 0
+    first: list[Arrived | Refusal] = []
     while size < BYTES_AHEAD and (arrived := next(rest, None)):
         first += arrived
         size += len(arrived[0].content) if isinstance(arrived[0], Arrived) else 0

@@ -66,7 +66,7 @@ class Census:
     def stretches(self, first: int, last: int) -> Iterator[pa.Table]:
         """The same, about a file's worth at a time. The rows of one line stay together."""
         starts = {low for low, _ in self.spans.values() if first < low <= last}
-        held = []
+        held: list[pa.Table] = []
         for start, end in pairwise(sorted({first, last + 1} | starts)):
             rows = pa.concat_tables([*held, self.rows(start, end - 1)])
             _, *later_lines = np.flatnonzero(rows["raw"].is_valid()).tolist() or [0]
