@@ -31,6 +31,8 @@ class Given:
     max_score: float | None = None
     distinct: bool = False
     """The files are separate runs, even if they look like copies."""
+    seen: dict[Path, Any] = field(default_factory=dict, compare=False, repr=False)
+    """What was found in each folder, for when a shell's `*` names its entries one by one."""
 
     def labels(self) -> dict[str, str]:
         named = {"arm": self.arm, "lane_id": self.lane_id, "task_id": self.task_id}

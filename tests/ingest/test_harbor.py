@@ -1,8 +1,10 @@
 import json
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
+from ingest.formats.harbor import folders
 from tests.ingest.harbor_jobs import write, write_trial
 
 
@@ -259,3 +261,14 @@ def test_a_job_whose_own_figures_differ_has_both_printed_with_the_cause(
     warnings = ledger.ingest(tmp_path / "job").warnings
 
     assert [said in warning for warning in warnings] == ([True] if said else [])
+
+
+def test_trials_named_one_by_one_have_their_job_listed_once(ledger, tmp_path, monkeypatch):
+    named = [write_trial(tmp_path / "job", "a", number) for number in range(1, 6)]
+    listings = Mock(wraps=folders.trials_in)
+    monkeypatch.setattr(folders, "trials_in", listings)
+
+    ledger.ingest(*named)
+
+    assert listings.call_count == 1
+    assert ledger.sql("select count(distinct lane_id) from attempts").item() == 5

@@ -76,9 +76,10 @@ def find(path: Path, head: bytes, given: Given) -> list[Found] | None:
 
 
 def one_trial(folder: Path, given: Given) -> Iterator[Source | LeftOut]:
-    beside = trials_in(folder.parent)
-    (trial,) = (each for each in beside if each.folder == folder)
-    return sources(trial, beside, given.within(folder.parent))
+    if folder.name not in given.seen.get(folder.parent, ()):
+        given.seen[folder.parent] = {each.folder.name: each for each in trials_in(folder.parent)}
+    job = given.seen[folder.parent]
+    return sources(job[folder.name], [*job.values()], given.within(folder.parent))
 
 
 def trial_in(folder: Path) -> Trial | None:

@@ -63,7 +63,8 @@ class Watch:
         return list(self._ingest(self._find(), self.revise))
 
     def _find(self) -> list[Source | Refusal]:
-        return [item for path in self.paths for item in discovery.find(Path(path), self.given)]
+        given = replace(self.given, seen={})
+        return [item for path in self.paths for item in discovery.find(Path(path), given)]
 
     def _ingest(self, found: Sequence[Source | Refusal], revise: bool) -> Iterator[IngestSummary]:
         sources = [
