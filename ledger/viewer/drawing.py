@@ -66,20 +66,24 @@ class Running:
     rows: Sequence[Row]
 
     @property
+    def looks(self) -> list[Row]:
+        return [row for row in self.rows if row["running_difference"] is not None]
+
+    @property
     def band(self) -> str:
-        """A path with a bar for each look that has an interval."""
+        """A path with a bar for each look that has an interval, back to the look before."""
         x, y = self.x.across, self.y.down
         return "".join(
-            f"M{x(row['look'] - 0.5)} {y(row['running_low'])}H{x(row['look'] + 0.5)}"
-            f"V{y(row['running_high'])}H{x(row['look'] - 0.5)}z"
-            for row in self.rows
+            f"M{x(before['look'] + 0.5)} {y(row['running_low'])}H{x(row['look'] + 0.5)}"
+            f"V{y(row['running_high'])}H{x(before['look'] + 0.5)}z"
+            for before, row in pairwise([{"look": 0}, *self.looks])
             if row["running_low"] is not None and row["running_high"] is not None
         )
 
     @property
     def line(self) -> str:
         x, y = self.x.across, self.y.down
-        return " ".join(f"{x(row['look'])},{y(row['running_difference'])}" for row in self.rows)
+        return " ".join(f"{x(row['look'])},{y(row['running_difference'])}" for row in self.looks)
 
 
 @dataclass(frozen=True)

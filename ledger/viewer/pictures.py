@@ -67,7 +67,9 @@ def each_round(rows: list[Row], top: float | None) -> Picture:
 
 
 def all_rounds(rows: list[Row], top: float | None) -> Picture:
-    values = [row[key] for row in rows for key in ("difference", "running_difference")]
+    pooled = [row["running_difference"] for row in rows if row["running_difference"] is not None]
+    values = [*pooled, *(row["difference"] for row in rows)]
+    spaced = f" Both are drawn at {len(pooled)} of the rounds." if len(pooled) < len(rows) else ""
     # The first intervals can be vast, and would flatten the rest. The last is shown whole.
     reach = 3 * max(map(abs, values)) or 1
     ends = ("running_low", "running_high")
@@ -77,7 +79,7 @@ def all_rounds(rows: list[Row], top: float | None) -> Picture:
     return Picture(
         f"{rows[0]['arm']}, all rounds so far",
         "Dots are rounds, and the line pools them. The band is its interval, which allows for "
-        "a look after every round. Early ones may be missing, or cut off where widest.",
+        f"a look after every round. Early ones may be missing, or cut off where widest.{spaced}",
         Running(
             linear("rounds so far", [1, len(rows)], is_whole=True),
             linear(difference_title(rows[0]), values),

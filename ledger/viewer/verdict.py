@@ -19,6 +19,8 @@ from ledger.stats.question import Question, scoped
 from ledger.stats.ranking.standings import Ranking
 from ledger.stats.selection import Filters
 
+LOOKS_DRAWN = 25
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -83,7 +85,7 @@ def verdict_of(chosen: Filtered, baseline: str | None) -> Verdict:
     found = Findings(comparison)
     return Verdict(
         headlines=found.headlines,
-        by_round=ByRound(comparison).rows,
+        by_round=ByRound(comparison, LOOKS_DRAWN).rows,
         requirements=Claims(comparison).rows,
         concerns=found.concerns,
         study_notes=found.study_notes,

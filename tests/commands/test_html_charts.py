@@ -7,7 +7,7 @@ import pytest
 from ledger.viewer.scales import linear, logarithmic
 from tests.commands.test_html import Page, trial
 from tests.events import assigned, record, reported
-from tests.stats.trials import A, B, C, held, trials
+from tests.stats.trials import A, B, C, a_round_a_trial, held, trials
 
 
 def figures(html):
@@ -82,3 +82,15 @@ def test_rounds_on_different_scales_share_no_axis(ledger):
 )
 def test_ticks_are_few_and_round(scale, labels):
     assert [label for _, label in scale.ticks] == labels.split()
+
+
+def test_many_rounds_of_trials_are_pooled_at_some_looks_and_always_at_the_last(ledger):
+    held(ledger, a_round_a_trial(trials(30, control=(5, 10, 15), aided=(30, 20, 10))))
+
+    figure = figures(ledger.report_html())["aided, all rounds so far"]
+
+    line = re.search('points="([^"]*)"', figure)[1].split()
+    dots = re.findall(r'cx="([\d.]+)%"', figure)
+    assert [float(point.split(",")[0]) for point in line] == [*map(float, dots[1::2])]
+    assert (len(dots), "Both are drawn at 15 of the rounds." in figure) == (30, True)
+    assert ledger.compare_by_round()["running_difference"].null_count() == 0

@@ -103,8 +103,8 @@ class Findings(Compared):
 
 
 class ByRound(Compared):
-    def __init__(self, comparison: Comparison) -> None:
-        rows = [row for contrast in comparison.contrasts for row in round_rows(contrast)]
+    def __init__(self, comparison: Comparison, most_looks: int | None = None) -> None:
+        rows = [row for each in comparison.contrasts for row in round_rows(each, most_looks)]
         super().__init__(comparison, rows)
 
 

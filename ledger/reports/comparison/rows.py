@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from math import ceil
 
 from ledger.engine.session import Row
 from ledger.reports.comparison.sentences import sentence
@@ -38,29 +39,36 @@ def finding_rows(contrast: Contrast, findings: list[methods.Finding]) -> list[Ro
     ]
 
 
-def round_rows(contrast: Contrast) -> Iterator[Row]:
-    """Each round alone, and all rounds up to it."""
+def round_rows(contrast: Contrast, most_looks: int | None = None) -> Iterator[Row]:
+    """Each round alone, and all rounds up to it.
+
+    Trials are pooled afresh for each look, so `most_looks` spaces those out and leaves gaps.
+    """
     ids = [row["round_id"] for row in contrast.looks] if contrast.study else contrast.round_ids
     if contrast.pooled:
         alone = headlines(contrast, [[each] for each in ids])
     else:
         rounds = sorted(contrast.rounds, key=lambda row: ids.index(row["round_id"]))
         alone = [methods.one_round(row, contrast.alpha)[0].estimate for row in rounds]
+    looks: Sequence[int] = range(len(ids))
     if contrast.study:
         running = [contrast.study.estimate(row, contrast.alpha) for row in contrast.looks]
     elif contrast.pooled:
-        running = headlines(contrast, [ids[: count + 1] for count in range(len(ids))])
+        looks = looks[:: -ceil(len(ids) / (most_looks or len(ids)))]
+        running = headlines(contrast, [ids[: look + 1] for look in looks])
     else:
         running = [methods.after_each_round(row, contrast.alpha) for row in contrast.running]
+    so_far = dict(zip(looks, running, strict=True))
     for look, round_id in enumerate(ids):
+        pooled = so_far.get(look)
         yield {
             **contrast.names,
             "round_id": round_id,
             "look": look + 1,
             **interval(alone[look]),
-            "running_difference": running[look].difference,
-            "running_low": running[look].low,
-            "running_high": running[look].high,
+            "running_difference": pooled and pooled.difference,
+            "running_low": pooled and pooled.low,
+            "running_high": pooled and pooled.high,
         }
 
 
