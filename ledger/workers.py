@@ -33,6 +33,8 @@ FEWEST_ITEMS = 4
 MOST_WORKERS = 8
 LEAN = {"ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1"}
 """Arrow's own allocator keeps what is freed, and NumPy would start a thread for each core."""
+READY = "worker ready"
+"""What stands before it was printed as Python started, as by a `sitecustomize`."""
 
 
 def spread(work: Callable[[In, Call], Out], items: Iterable[In]) -> Generator[Out, None, None]:
@@ -83,11 +85,14 @@ class Workers(ExitStack):
             [sys.executable, "-P", "-c", f"import {__name__}; {__name__}.serve()"],
             stdin=PIPE,
             stdout=PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), **LEAN},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), **LEAN},
             start_new_session=True,  # Ctrl-C is for the parent to handle.
         )
         self.callback(worker.communicate)
         self.callback(worker.kill)
+        for line in cast(IO[bytes], worker.stdout):
+            if READY.encode() in line:
+                break
         return worker
 
 
@@ -105,6 +110,7 @@ class NoPandas:
 
 
 def serve() -> None:
+    print(READY, flush=True)
     questions, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     sys.meta_path.insert(0, NoPandas())
     gc.disable()

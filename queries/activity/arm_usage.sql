@@ -22,6 +22,12 @@ gaps as (
     group by round_id, arm
 ),
 
+unread as (
+    select distinct round_id, lanes.arm, summarised.is_summarised
+    from summarised_attempts as summarised
+    left join lanes using (round_id, lane_id)
+),
+
 spent as (
     select
         round_id, lane_id, task_id, 'calls' as part, call_count, failed_call_count,
@@ -57,6 +63,7 @@ select
     cast(sum(spent.output_tokens) as bigint) as output_tokens,
     sum(spent.cost_usd) as cost_usd,
     bool_or(spent.is_lower_bound)
+    or count(unread.is_summarised) > 0
     or count(spent.input_tokens) not in (0, count(*) filter (where spent.part <> 'calls'))
     or count(spent.cost_usd) not in (0, count(*) filter (where spent.part <> 'calls'))
         as is_lower_bound,
@@ -68,6 +75,7 @@ from spent
 left join lanes using (round_id, lane_id)
 left join repeats using (round_id, lane_id, task_id)
 left join gaps on spent.round_id = gaps.round_id and lanes.arm is not distinct from gaps.arm
+left join unread on spent.round_id = unread.round_id and lanes.arm is not distinct from unread.arm
 where repeats.lane_id is null
 group by spent.round_id, lanes.arm
 having bool_or(spent.part <> 'nothing');

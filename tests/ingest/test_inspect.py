@@ -167,6 +167,21 @@ def test_a_sample_past_the_limit_with_no_summary_is_an_error(ledger, tmp_path, m
     assert scores(ledger) == [("big", None, True), ("small", 1, False)]
 
 
+@pytest.mark.parametrize("is_invalidated", [False, True])
+def test_a_summary_is_not_believed_in_a_log_with_an_invalidated_sample(
+    ledger, tmp_path, monkeypatch, is_invalidated
+):
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 100_000)
+    head, big = header() | {"invalidated": is_invalidated}, sample("big", input="x" * 200_000)
+    listings = [("summaries.json", [sample("big")])]
+    small = sample("small", events=[call("1")])
+
+    ledger.ingest(write_eval(tmp_path / "a.eval", head, big, small, others=listings))
+
+    assert [is_error for *_, is_error in scores(ledger)] == [is_invalidated, False]
+    assert ledger.sql("select call_count, is_lower_bound from arm_usage").rows() == [(1, True)]
+
+
 def test_a_credential_inside_an_archive_is_masked(ledger, tmp_path):
     leak = sample("a", events=[call("1", arguments={"cmd": f"login {TOKEN}"})])
     log = write_eval(tmp_path / "a.eval", header(), leak)

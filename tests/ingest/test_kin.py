@@ -45,6 +45,21 @@ def test_states_under_any_name_find_their_source(tmp_path, monkeypatch, seed):
     assert {"new", "grown", "stale"} <= statuses
 
 
+def test_an_earlier_state_is_known_beside_the_export_that_holds_its_source(ledger, tmp_path):
+    chance, other = random.Random(0), Ledger(tmp_path / "other")
+    (folder := tmp_path / "lanes").mkdir()
+    for number in range(kin.FEW + 2):
+        (folder / f"{number}.jsonl").write_text(lane_file(chance, f"l{number}"))
+    other.ingest(folder)
+    other.export(out=tmp_path / "all.jsonl")
+    lines = (folder / "0.jsonl").read_text().splitlines(keepends=True)
+    (tmp_path / "backup.jsonl").write_text("".join(lines[:4]))
+
+    done = ledger.ingest(tmp_path / "all.jsonl", tmp_path / "backup.jsonl")
+
+    assert (done.counts["new"], done.counts["stale"]) == (kin.FEW + 2, 1)
+
+
 def test_more_files_ask_no_more_queries(tmp_path, monkeypatch):
     asked, table, counts = [], Session.table, []
     monkeypatch.setattr(Session, "table", lambda *args: asked.append(args) or table(*args))

@@ -126,3 +126,11 @@ def test_a_worker_imports_nothing_from_the_folder_that_it_starts_in(tmp_path, mo
 
     with workers.Workers() as pool:
         assert pool.call(abs, -2) == 2
+
+
+def test_a_worker_starts_on_a_path_object_whose_customization_prints(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('hello', end='')")
+    monkeypatch.setattr(sys, "path", [tmp_path, *sys.path])
+
+    with workers.Workers() as pool:
+        assert pool.call(abs, -2) == 2

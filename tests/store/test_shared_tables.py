@@ -3,6 +3,7 @@
 import pytest
 
 from ledger import Ledger
+from tests.reading.serving import client
 from tests.store.damage import forge_rows
 
 TABLE = "round,arm,task,passed\n" + "".join(f"r{n},a,t{n},{n % 2}\n" for n in (1, 2, 3))
@@ -39,6 +40,10 @@ def test_a_later_round_exports_the_whole_file(ledger, table, tmp_path):
     ledger.export("r3", out=tmp_path / "out")
 
     assert (tmp_path / "out/results.csv").read_text() == TABLE
+
+
+def test_the_site_shows_it_in_a_later_round(ledger, table):
+    assert "r3,a,t3,1" in client(ledger, None).get("/file?of-round=r2&path=results.csv").text
 
 
 def test_an_export_of_the_ledger_holds_it_once_and_comes_back(ledger, table, tmp_path):

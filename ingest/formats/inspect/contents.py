@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ingest.formats.inspect.archives import Archive
+from ingest.formats.inspect.summaries import doubted
 from ingest.parsing import object_at, objects_at, parse_object, parse_time
 from ingest.source import UnusableError
 
@@ -28,7 +29,7 @@ def opened(content: bytes) -> tuple[Json, Iterator[Json]]:
     archive = Archive(content)
     header = next((member(archive, name) for name in HEADERS if name in archive.members), {})
     names = sorted(name for name in archive.members if re.fullmatch(r"samples/.+\.json", name))
-    return header, (member(archive, name) for name in names)
+    return header, (doubted(member(archive, name), header) for name in names)
 
 
 def member(archive: Archive, name: str) -> Json:

@@ -112,5 +112,6 @@ def note_on_oversized(sample: str) -> str:
     return (
         f"has a sample, {sample}, above the limit of {limits.describe(limits.DOCUMENT_BYTES)}. "
         "Only the log's summary of it is read, for its score and tokens. Its calls and transcript "
-        "are not stored, so keep the file"
+        "are not read, nor stored without --keep-secrets, so keep the file. If you edit or "
+        "rescore that sample, ingest the new log after the old"
     )

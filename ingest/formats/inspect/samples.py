@@ -9,6 +9,7 @@ from typing import Any
 from ingest.configurations import digest_of
 from ingest.formats.inspect.activity import attached
 from ingest.formats.inspect.contents import Json
+from ingest.formats.inspect.summaries import UNSURE
 from ingest.parsing import as_text, object_at, objects_at
 
 MOST_EPOCHS = 1000
@@ -48,6 +49,8 @@ def fault(sample: Json, has_score: bool) -> str | None:
     message = (as_text(object_at(error).get("message") or error) or "").strip()
     if error and (not has_score or message.startswith(CANCELLED)):
         return message.partition("\n")[0][:200] or "error"
+    if sample.get("invalidation") == UNSURE:
+        return UNSURE
     return "invalidated" if sample.get("invalidation") else None
 
 

@@ -13,6 +13,7 @@ from ingest.parsing import object_at
 Json = dict[str, Any]
 
 MARK = "roundledger_summary_only"
+UNSURE = "may be invalidated, and is too large to look into"
 JOURNAL = re.compile(r"_journal/summaries/(\d+)\.json")
 SAME = ("id", "epoch", "uuid", "scores", "metadata", "model_usage", "total_time", "completed_at")
 """A summary has the input cut short, which would pass for a changed task."""
@@ -43,3 +44,9 @@ def stand_in(name: str, summary: Json | None) -> Json:
     if summary.get("limit"):
         sample["limit"] = {"type": summary["limit"]}
     return sample | {"error": summary.get("error"), MARK: True}
+
+
+def doubted(sample: Json, header: Json) -> Json:
+    """The header says that some sample was invalidated, but no summary says which."""
+    is_unsure = MARK in sample and header.get("invalidated")
+    return sample | {"invalidation": UNSURE} if is_unsure else sample

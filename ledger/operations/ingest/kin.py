@@ -38,6 +38,8 @@ class Kin:
         for held in self.sources.values():
             for entry in held.entries:
                 self._index(entry)
+            if held.pending and held.current.lanes is not None:
+                self.arrived.append(held.current)
 
     def add(self, entry: Entry) -> None:
         self._index(entry)

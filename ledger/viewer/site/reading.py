@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ledger.errors import NotFoundError, UsageError
 from ledger.operations.export import files_with_keys, is_for_operators
+from ledger.operations.replay import shared_table
 from ledger.reports.transcripts.attempt import Attempt, attempts, identified
 from ledger.reports.transcripts.patterns import AMONG, Sought
 from ledger.reports.transcripts.search import Search, in_turn
@@ -109,6 +110,12 @@ def file(visit: Visit) -> Context:
             and (line_no = 1 or line_no between {first} and {last})
         order by seq
     """)
+    if not stored:
+        (digest,) = visit.session.values(
+            "body ->> 'stored_digest'", f"stored_facts where seq = {max(seqs)}"
+        )
+        table, _ = shared_table(visit.session, digest)
+        stored = [(1, table)] if table else []
     lines = {
         number: line.decode("utf-8-sig", "replace").rstrip("\r")
         for start, raw in stored
