@@ -13,8 +13,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ingest import files
-from ingest.parsing import parse_object
 from ingest.source import UnusableError
 from ledger.errors import LedgerError, UsageError
 
@@ -134,8 +132,11 @@ def write_json(path: Path, value: Any, *, sort_keys: bool = False) -> None:
 
 
 def read_json(path: Path) -> dict[str, Any]:
+    from ingest.files import read_document
+    from ingest.parsing import parse_object
+
     try:
-        return parse_object(files.read_document(path))
+        return parse_object(read_document(path))
     except UnusableError as error:
         raise LedgerError(f"{path}: {error}.") from error
 

@@ -14,6 +14,7 @@ from typer import Argument, Exit, Option
 
 from ledger import IngestSummary, Ledger, UsageError
 from ledger.cli.filters import Filters
+from ledger.cli.memory import return_freed_memory
 from ledger.cli.options import AnyRound, AsOf, BriefFormat, Held, OnEngine, Out, pairs
 from ledger.cli.output import announce, describe, progress, say, show, show_json, write
 from ledger.cli.topic import Topic
@@ -102,6 +103,7 @@ def ingest(
     options |= {"revise": revise, "keep_secrets": keep_secrets, "design": design}
     options |= {"arm_from": arm_from, "score": score, "max_score": max_score, "distinct": distinct}
     options["columns"] = pairs(columns, "--column takes FIELD=HEADER, as in --column arm=model.")
+    return_freed_memory()
     if watch:
         follow(ledger, paths, WATCH_SECONDS if interval is None else interval, options, form)
         return

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Argument, Context, Exit, Option
 
 from ledger import Ledger, UsageError
+from ledger.cli.memory import return_freed_memory
 from ledger.cli.options import BriefFormat, Held, LedgerPath, named_ledger
 from ledger.cli.output import progress, say, show, show_json, show_lines
 from ledger.cli.topic import Topic
@@ -31,6 +32,7 @@ def verify(
 
     Example: roundledger verify --head 04ccf899bca3
     """
+    return_freed_memory()
     with progress("sources") as report:
         found = ledger.verify(head=head, progress=report)
     if form == "json":
