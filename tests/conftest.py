@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 from contextlib import chdir
@@ -11,6 +12,12 @@ from ledger import Ledger
 from ledger.cli import main
 
 ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _ctrl_c_is_heard():
+    """A shell's background job ignores SIGINT, and so would each command that a test interrupts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
