@@ -53,6 +53,8 @@ METRICS = {
         Metric("cost", "task_costs", "Stated, or from prices", "USD", alias="cost_usd", decimals=4),
     )
 }
+OF_OUTCOMES = {"score", "success"}
+"""The usual metrics. They need no call or token counted, which is most of a comparison's time."""
 
 
 def about(name: str) -> Metric:

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 
 from ledger.engine.session import Row, Session
 from ledger.reports.page import some
-from ledger.stats.question import OF_OUTCOMES
 from ledger.stats.selection import Filters
+from queries.metrics import OF_OUTCOMES
 
 
 def by_arm(session: Session) -> dict[str, int]:

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import queries
 from ledger.engine.session import Row, Session
-from ledger.stats.question import OF_OUTCOMES
 from queries.literals import literal, one_of, table_of
+from queries.metrics import OF_OUTCOMES
 
 LANE = "concat_ws(chr(10), round_id, lane_id)"
 TASK = "concat_ws(chr(10), round_id, task_id)"

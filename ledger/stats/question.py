@@ -19,8 +19,6 @@ SCORERS = ("check", "judge", "self")
 """Strongest first."""
 RECORDED = "recorded"
 """Stands for the scorer of a measure of effort."""
-OF_OUTCOMES = {"score", "success"}
-"""The usual metrics. They need no call or token counted, which is most of a comparison's time."""
 
 
 class Options(Filters, total=False):

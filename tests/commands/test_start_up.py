@@ -20,6 +20,13 @@ def test_help_loads_no_engine_or_parser():
     assert not {"duckdb", "pyarrow", "numpy", "polars", "pydantic_core"} & {*loaded}
 
 
+def test_a_search_loads_no_statistics(samples):
+    loaded = after(["search", "pytest", "--ledger", samples.path], "*sys.modules").split()
+
+    assert "duckdb" in loaded
+    assert not {"scipy", "numpy", "polars"} & {*loaded}
+
+
 @pytest.mark.parametrize("command", ["ingest", "verify"])
 def test_commands_that_pass_over_every_byte_return_freed_memory(command, ledger, tmp_path):
     (table := tmp_path / "m.csv").write_text("arm,task,passed\na,t1,1\n")

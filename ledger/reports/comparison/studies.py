@@ -10,11 +10,10 @@ from ledger.reports.comparison.sentences import SCORED_BY
 from ledger.reports.page import plural
 from ledger.stats.comparison import Comparison
 from ledger.stats.contrast import Contrast
-from ledger.stats.question import OF_OUTCOMES
 from ledger.stats.stopping import is_fragile
 from ledger.stats.study import Study
 from queries.literals import one_of
-from queries.metrics import about
+from queries.metrics import OF_OUTCOMES, about
 
 SCOPES = {
     "future_rounds": "future rounds like these",
