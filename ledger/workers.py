@@ -20,6 +20,7 @@ from subprocess import PIPE, Popen
 from typing import IO, Any, TypeVar, cast
 
 from ledger.errors import LedgerError
+from ledger.memory import SYSTEM_POOL
 from ledger.parallel import ahead
 
 In = TypeVar("In")
@@ -31,8 +32,8 @@ Call = Callable[[Callable[[Any], Any], Any], Any]
 FEWEST_ITEMS = 4
 """Fewer are done before a worker has started."""
 MOST_WORKERS = 8
-LEAN = {"ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1"}
-"""Arrow's own allocator keeps what is freed, and NumPy would start a thread for each core."""
+LEAN = SYSTEM_POOL | {"OPENBLAS_NUM_THREADS": "1"}
+"""NumPy would start a thread for each core."""
 READY = "worker ready"
 """What stands before it was printed as Python started, as by a `sitecustomize`."""
 

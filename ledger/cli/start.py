@@ -14,10 +14,10 @@ from typer import Argument, Exit, Option
 
 from ledger import IngestSummary, Ledger, UsageError
 from ledger.cli.filters import Filters
-from ledger.cli.memory import return_freed_memory
 from ledger.cli.options import AnyRound, AsOf, BriefFormat, Held, OnEngine, Out, pairs
 from ledger.cli.output import announce, describe, progress, say, show, show_json, write
 from ledger.cli.topic import Topic
+from ledger.memory import return_freed_memory
 from ledger.reports.frames import answer
 
 topic = Topic("Start")

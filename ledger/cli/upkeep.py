@@ -9,10 +9,10 @@ from typing import Annotated
 from typer import Argument, Context, Exit, Option
 
 from ledger import Ledger, UsageError
-from ledger.cli.memory import return_freed_memory
 from ledger.cli.options import BriefFormat, Held, LedgerPath, named_ledger
 from ledger.cli.output import progress, say, show, show_json, show_lines
 from ledger.cli.topic import Topic
+from ledger.memory import return_freed_memory
 from ledger.reports.frames import answer
 from ledger.reports.page import plural
 
