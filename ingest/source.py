@@ -119,6 +119,8 @@ class Source:
     """How to mask it, if its text is packed where the usual masking would not see it."""
     exported_as: Mapping[str, Any] | None = None
     """The record that another ledger kept of it."""
+    export: object = None
+    """What the sources of one exported ledger share, and no others."""
     results: Collection[Stated] = ()
     """Those of a loose source. They tell a correction from another file of the same name."""
     session_id: str | None = None

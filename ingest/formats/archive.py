@@ -63,7 +63,7 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
         raise UnusableError(
             "is an exported ledger, which takes no --round, --arm, --lane or --task"
         )
-    records, loads = unpack(path)
+    (records, loads), export = unpack(path), object()
     if len(records) != first.get("sources"):
         raise UnusableError(f"is cut short: {len(records)} of {first.get('sources')} sources")
     return [
@@ -75,6 +75,7 @@ def find(path: Path, head: bytes, given: Given) -> list[Source] | None:
             load=load,
             created_at=record.get("created_at"),
             exported_as=record,
+            export=export,
         )
         for record, load in zip(records, loads, strict=True)
     ]

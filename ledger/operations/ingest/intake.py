@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import cast
 
 from ingest.source import Refusal, Source, UnusableError
@@ -11,6 +12,7 @@ from ledger.operations.ingest.arrivals import Arrived, Decision, decide
 from ledger.operations.ingest.holdings import Holdings, Place
 from ledger.operations.ingest.likeness import numbered
 from ledger.operations.ingest.loading import loaded
+from ledger.operations.ingest.merging import Fit, Merging
 from ledger.operations.ingest.namesakes import Namesakes, sharing_a_round
 from ledger.operations.ingest.placement import placed
 from ledger.operations.ingest.rivals import Rivals, in_order_of_editions, logs_of_earlier_tries
@@ -45,6 +47,7 @@ class Intake:
         sources = in_order_of_editions(placed(sources, self.holdings, self.notes))
         rivals = Rivals.among(sources)
         namesakes = Namesakes(self.holdings, self.revise, notes=self.notes)
+        merging = Merging(sources, namesakes)
         for file in loaded(sharing_a_round(sources)):
             if isinstance(file, Arrived):
                 namesakes.claim_if_held(file)
@@ -54,7 +57,10 @@ class Intake:
                 self.refusals.append(file)
                 continue
             try:
-                yield from self._take(file, namesakes, rivals)
+                if file.source.export:
+                    yield from self._take_exported(file, merging.fit_of(file.source), namesakes)
+                else:
+                    yield from self._take(file, namesakes, rivals)
             except UnusableError as error:
                 self.refusals.append(Refusal(file.source.origin, str(error)))
         arrived = {(source.round_id, path) for source, path, _ in self.seen}
@@ -74,11 +80,8 @@ class Intake:
         if source.is_loose:
             path, labels = namesakes.place(file)
             file = replace(file, source=replace(source, labels=labels))
-        if source.exported_as:
-            stored = self._admit_exported(file)
-        else:
-            decision = decide(file, path, self.holdings, self.revise)
-            stored = self._admit(file, replace(decision, status=rivals.status_of(file, decision)))
+        decision = decide(file, path, self.holdings, self.revise)
+        stored = self._admit(file, replace(decision, status=rivals.status_of(file, decision)))
         if stored:
             held = self.holdings.add(stored[0])
             held.pending.append(source.load)
@@ -152,20 +155,30 @@ class Intake:
         self._last_table = {file.digest: masked} if file.source.labels.get("share") else {}
         return masked
 
-    def _admit_exported(self, file: Arrived) -> Stored | None:
+    def _take_exported(self, file: Arrived, fit: Fit, namesakes: Namesakes) -> Iterator[Stored]:
         """Take a source as another ledger stored it, so that copies of it are still recognised."""
-        from ledger.operations.ingest.selection import exported_entry
+        from ledger.operations.ingest.selection import require_as_exported
 
-        entry = exported_entry(file)
-        held = self.holdings.sources[entry.round_id].get(entry.path)
-        is_new_reversal = (
-            held and entry.arrival == "reverted" and entry.revision > held.current.revision
-        )
-        if held and held.knows(entry.digest) and not is_new_reversal:
-            self.seen.append((file.source, entry.path, "unchanged"))
-            return None
+        source, entries, position = file.source, fit.history.entries, next(fit.positions)
+        entry, held = entries[position], self.holdings.sources[source.round_id].get(fit.path)
+        require_as_exported(file, entry)
+        if position < fit.start:
+            is_stale = fit.is_stale and position == len(entries) - 1
+            self.seen.append((source, fit.path, "stale" if is_stale else "unchanged"))
+            return
         if entry.follows and (not held or held.current.digest != entry.follows):
             raise UnusableError("continues a stream from a point where this ledger's does not end")
-        self.seen.append((file.source, entry.path, entry.arrival))
+        if fit.replaces:
+            self.replaced_by[source.round_id, fit.path] = source
+        load = partial(fit.history.content, entry.revision)
+        arrival = "revised" if held and entry.arrival == "new" else entry.arrival
         revision = (held.current.revision if held else 0) + (0 if entry.follows else 1)
-        return replace(entry, revision=revision), file.content
+        entry = replace(entry, path=fit.path, arrival=arrival, revision=revision)
+        held = self.holdings.add(entry)
+        if not (entry.follows and position > fit.start):
+            held.pending.append(load)
+        held.edition = source.edition
+        namesakes.add(entry)
+        self.seen.append((source, fit.path, arrival))
+        self.origins.append(source.origin)
+        yield entry, file.content

@@ -46,8 +46,12 @@ class Kin:
         self.arrived.append(entry)
 
     def copies(self, file: Arrived) -> list[str]:
-        paths = self._loose(self.paths["digest", file.digest])
+        paths = self.knowing([file.digest])
         return [path for path in paths if self.sources[path].current.digest == file.digest]
+
+    def knowing(self, digests: Iterable[str]) -> list[str]:
+        """Those that once had one of these contents."""
+        return self._loose({path for digest in digests for path in self.paths["digest", digest]})
 
     def states(self, file: Arrived) -> list[str]:
         """All that it may continue, or be an earlier state of."""
@@ -81,11 +85,14 @@ class Kin:
         self.turns.setdefault(entry.path, len(self.turns))
         if entry.lanes is None:
             return
-        if not self.paths["size", entry.size]:
-            insort(self.sizes, entry.size)
-        keys: list[tuple[str, object]] = [("loose", True), ("digest", entry.digest)]
+        keys: list[tuple[str, object]] = [("loose", True)]
+        # A masked copy, as an export holds, continues what was stored and not what arrived.
+        stored = [] if entry.follows else [(entry.stored_digest, entry.stored_size)]
+        for digest, size in {(entry.digest, entry.size), *stored}:
+            if not self.paths["size", size]:
+                insort(self.sizes, size)
+            keys += [("digest", digest), ("size", size)]
         keys += [(key, entry.labels.get(key)) for key in ("lane_id", "session_id")]
-        keys += [("size", entry.size)]
         keys += [("labelled", entry.path.rpartition("/")[2])] if "arm" in entry.labels else []
         for key in keys:
             self.paths[key].add(entry.path)

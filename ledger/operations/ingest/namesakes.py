@@ -55,7 +55,7 @@ class Namesakes:
         if path is None:
             path = next(each for each in names_for(source) if each not in held)
             labels |= self._further_run(source, path)
-            labels |= session_labels(source, self._kin_of(source).of_session(source))
+            labels |= session_labels(source, self.kin_of(source).of_session(source))
             self._ask_about_look_alike(source)
         else:
             theirs = held[path].current.labels
@@ -75,6 +75,11 @@ class Namesakes:
         """The look-alike that `--revise` says it corrects, though they share no attempt."""
         return self._look_alike(source) if self.revise else None
 
+    def kin_of(self, source: Source) -> Kin:
+        if source.round_id not in self._kin:
+            self._kin[source.round_id] = Kin(self.holdings, source.round_id)
+        return self._kin[source.round_id]
+
     def _same_content(self, file: Arrived) -> str | None:
         """A source of which it is a copy, an earlier state or a continuation."""
         source, in_round = file.source, self.holdings.sources[file.source.round_id]
@@ -86,7 +91,7 @@ class Namesakes:
             arms = (None, in_round[path].current.labels.get("arm"))
             return source.labels.get("arm") not in arms, self._is_taken(source, path)
 
-        kin = self._kin_of(source)
+        kin = self.kin_of(source)
         if path := min(filter(fits, kin.copies(file)), key=misfit, default=None):
             return path
         for path in kin.states(file):
@@ -137,7 +142,7 @@ class Namesakes:
         """
         if not (source.results and all(result.arm for result in source.results)):
             return {}
-        kin, is_distinct = self._kin_of(source), source.labels.get("is_distinct")
+        kin, is_distinct = self.kin_of(source), source.labels.get("is_distinct")
 
         def is_free(run_no: int) -> bool:
             holders = (kin.holding(result) for result in numbered(source.results, run_no))
@@ -179,11 +184,6 @@ class Namesakes:
                 return
             if held[path].current.lanes is not None and (source.round_id, path) not in self.claims:
                 yield path, held[path]
-
-    def _kin_of(self, source: Source) -> Kin:
-        if source.round_id not in self._kin:
-            self._kin[source.round_id] = Kin(self.holdings, source.round_id)
-        return self._kin[source.round_id]
 
     def _is_taken(self, source: Source, path: str) -> bool:
         return self.claims.get((source.round_id, path), source.origin) != source.origin

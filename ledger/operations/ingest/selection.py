@@ -6,7 +6,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from ingest import lines
 from ingest.formats import FORMATS
-from ingest.source import UnusableError
+from ingest.source import Source, UnusableError
 from ledger.operations.ingest.arrivals import Arrived, Decision
 from ledger.operations.ingest.holdings import Holdings
 from ledger.store.chain import Entry
@@ -45,15 +45,17 @@ def new_lines(
     return b"".join(kept), lines.runs_of(numbers), count - skipped - len(kept)
 
 
-def exported_entry(file: Arrived) -> Entry:
+def recorded_entry(source: Source) -> Entry:
     try:
-        entry = ENTRY.validate_python(file.source.exported_as)
+        return ENTRY.validate_python(source.exported_as)
     except ValidationError as error:
         raise UnusableError(f"has a damaged record ({error.errors()[0]['msg']})") from error
+
+
+def require_as_exported(file: Arrived, entry: Entry) -> None:
     if not (entry.reader in FORMATS and FORMATS[entry.reader].can_read):
         raise UnusableError(f"needs the reader {entry.reader}, which this release lacks")
     counted = sum(run[-1] - run[0] + 1 for run in entry.line_runs or () if run)
     is_numbered = entry.line_runs is None or counted == lines.check_stream(file.content)
     if entry.stored_digest != file.digest or not is_numbered:
         raise UnusableError("was changed or cut short after it was exported")
-    return entry
