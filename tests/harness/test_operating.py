@@ -56,12 +56,12 @@ def prepare(ledger, tmp_path, monkeypatch):
         git("add", ".")
         git("commit", "-qm", "Sum")
 
-    def prepared(name, prefix="", judges=2):
+    def prepared(name, prefix="", judges=2, battery_text=BATTERY):
         battery = Path(f"{prefix}battery")
         (battery / "checks").mkdir(parents=True, exist_ok=True)
         (battery / "checks/check.sh").write_text('[ "$(cat "$1/sum")" = right ]')
         commit = git("rev-parse", "HEAD~").strip()
-        text = BATTERY.format(commit=commit, prefix=prefix, judges=judges)
+        text = battery_text.format(commit=commit, prefix=prefix, judges=judges)
         (battery / "battery.toml").write_text(text)
         assert ledger.fetch_fixtures(battery=battery)["ok"]
         ledger.init(f"rounds/{name}", battery=battery, round_id=name)
@@ -185,6 +185,30 @@ def test_ctrl_c_at_a_terminal_leaves_a_lane_that_can_start_over(ledger, prepare,
     assert passes(ledger) == {"aided-1": 1, "plain-1": 0, "wild-1": 0}
     assert "lane_assigned" in (folder / "event-streams/wild-1.jsonl").read_text()
     assert "waiting" in (folder / "operator-only/interrupted/wild-1/1/transcript.log").read_text()
+
+
+def test_ctrl_c_while_a_diff_is_taken_loses_no_change(ledger, prepare, tmp_path):
+    folder = prepare("r1", battery_text=BATTERY.partition("check =")[0])
+    slow_git, begun = tmp_path / "bin/git", tmp_path / "begun"
+    slow_git.parent.mkdir()
+    slow_git.write_text(
+        f'#!/bin/sh\ncase "$GIT_WORK_TREE $*" in *aided-1*--ignore-errors)\n'
+        f'touch {begun}; sleep 2;; esac\nexec {shutil.which("git")} "$@"\n'
+    )
+    slow_git.chmod(0o755)
+    command = [sys.executable, "-m", "ledger", "--ledger", ledger.path, "run-round", folder]
+    command += [f"--agent={arm}={line}" for arm, line in agents().items()]
+    variables = os.environ | {"PATH": f"{slow_git.parent}:{os.environ['PATH']}"}
+    with subprocess.Popen(command, env=variables, start_new_session=True) as process:
+        while not begun.exists():
+            assert process.poll() is None
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGINT)
+    assert process.returncode == 130
+
+    ledger.run_round(folder, agents=agents())
+
+    assert "+right" in (folder / "lane-diffs/aided-1/calc.patch").read_text()
 
 
 def test_the_reporting_twins_agree_with_their_commands(cli, ledger, prepare, monkeypatch):

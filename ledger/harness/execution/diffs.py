@@ -60,7 +60,11 @@ class Baseline:
             "GIT_CONFIG_NOSYSTEM": "1",
         }
         done = subprocess.run(
-            ["git", *arguments], cwd=self.folder, env=environment, capture_output=True
+            ["git", *arguments],
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            start_new_session=True,  # Ended by a terminal's Ctrl-C, it would seem to find nothing.
         )
         if done.returncode and not may_fail:
             raise LedgerError(

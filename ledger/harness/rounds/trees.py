@@ -100,6 +100,7 @@ class Trees:
             env={"PATH": os.environ.get("PATH", os.defpath), "GIT_CONFIG_NOSYSTEM": "1"},
             input=given,
             capture_output=True,
+            start_new_session=True,  # Ended by a terminal's Ctrl-C, it would seem to find nothing.
         )
         if done.returncode and not may_fail:
             said = " ".join(done.stderr.decode(errors="replace").split())
