@@ -15,6 +15,7 @@ from ledger.cli.options import AsOf, Format, Held, OnEngine
 from ledger.cli.topic import Topic
 from ledger.reports.frames import answer
 from ledger.reports.text import visible
+from ledger.signals import terminating_like_ctrl_c
 
 topic = Topic("Find out why")
 
@@ -44,7 +45,7 @@ def view(
     """
     if out and port is not None:
         raise UsageError("--out writes files and serves nothing, so it takes no --port.")
-    with output.progress("pages") as report:
+    with terminating_like_ctrl_c(), output.progress("pages") as report:
         ledger.view(
             port=port or 0,
             browser=not no_browser,

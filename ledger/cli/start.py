@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 import json
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from threading import Event
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Exit, Option
@@ -19,6 +15,7 @@ from ledger.cli.output import announce, describe, progress, say, show, show_json
 from ledger.cli.topic import Topic
 from ledger.memory import return_freed_memory
 from ledger.reports.frames import answer
+from ledger.signals import set_by_signal
 
 topic = Topic("Start")
 
@@ -158,23 +155,6 @@ def follow(
             announce(ledger, summary)
             said = json.dumps(public_fields(summary)) if form == "json" else describe(summary)
             print(said, flush=True)
-
-
-@contextmanager
-def set_by_signal() -> Iterator[Event]:
-    """The first Ctrl-C or SIGTERM asks for a last pass. A second ends the process at once."""
-    stop = Event()
-
-    def handle(number: int, _frame: object) -> None:
-        signal.signal(number, signal.SIG_DFL)
-        stop.set()
-
-    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield stop
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def public_fields(summary: IngestSummary) -> dict[str, Any]:

@@ -1,7 +1,11 @@
 import json
+import os
 import re
 import shlex
+import signal
 import socket
+import subprocess
+import sys
 from html import unescape
 from http.client import HTTPConnection
 
@@ -121,6 +125,22 @@ def test_it_listens_on_loopback_reads_only_and_refuses_other_hosts(study):
         asked = [("GET", "localhost"), ("GET", "localhost.example"), ("POST", "127.0.0.1")]
         assert [status(*each) for each in asked] == [200, 400, 405]
         assert bound == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_it_and_leaves_no_temporary_folder(study, tmp_path, number):
+    command = [sys.executable, "-m", "ledger", "view", "--no-browser", "--ledger", study.path]
+    variables = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            connection = HTTPConnection(process.stdout.readline().split("/")[2])
+            connection.request("GET", "/rounds")
+            assert connection.getresponse().read()
+            assert list(tmp_path.iterdir())
+        finally:
+            process.send_signal(number)
+
+    assert (process.returncode, list(tmp_path.iterdir())) == (130, [])
 
 
 def test_a_port_that_is_taken_is_an_error(study):

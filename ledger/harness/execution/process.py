@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-import signal
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,6 +16,7 @@ from typing import Literal, TypeVar
 
 from ledger.harness.execution import sandbox
 from ledger.harness.execution.sandbox import Sandbox
+from ledger.signals import terminating_like_ctrl_c
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
@@ -143,15 +142,3 @@ class Runner:
             raise
         finally:
             pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def terminating_like_ctrl_c() -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)

@@ -12,7 +12,7 @@ from ledger.harness.execution.attempt import has_started_over
 from ledger.harness.execution.board import Board
 from ledger.harness.execution.lock import alone
 from ledger.harness.execution.prices import prices_in
-from ledger.harness.execution.process import Runner, terminating_like_ctrl_c
+from ledger.harness.execution.process import Runner
 from ledger.harness.execution.runner import AttemptRunner
 from ledger.harness.studies.design import Design, Stage
 from ledger.harness.studies.options import StudyOptions
@@ -23,6 +23,7 @@ from ledger.operations.ingest.paths import ingest
 from ledger.reports.comparison.looks import Look, breaches, look
 from ledger.reports.page import some
 from ledger.reports.study_end import StudyEnd
+from ledger.signals import terminating_like_ctrl_c
 from ledger.store.location import LOG, Location
 from ledger.store.snapshot import Snapshot
 
