@@ -97,8 +97,7 @@ def test_a_correction_that_is_held_outlasts_an_export_that_has_it_too(ledger, sa
 
 
 def test_equal_runs_that_an_export_keeps_apart_stay_apart(ledger, saved, tmp_path):
-    table = "arm,task,score\nplain,t1,1\nplain,t2,0\n"
-    files = [saved(table, name) for name in ("first.csv", "second.csv")]
+    files = [saved(table("plain", "12"), name) for name in ("first.csv", "second.csv")]
     other, export = Ledger(tmp_path / "other"), tmp_path / "all.jsonl"
     other.ingest(*files, round_id="r1", distinct=True)
     other.export(out=export)
@@ -123,6 +122,80 @@ def test_an_earlier_state_of_a_round_folder_is_stale(ledger, tmp_path, exported)
     assert ledger.sql("select count(*) from lane_events").item() == 4
     ledger.ingest(exported(tmp_path / "2/r1", round_id="r1"), revise=True)
     assert ledger.sql("select count(*) from lane_events").item() == 2
+
+
+def table(arm, tasks, score=1):
+    return "arm,task,score\n" + "".join(f"{arm},t{task},{score}\n" for task in tasks)
+
+
+def scores(ledger):
+    return ledger.sql("select arm, count(*), sum(score) from attempts group by 1 order by 1").rows()
+
+
+def send(source, target, saved):
+    source.export(out=(out := saved("", "all.jsonl")))
+    done = target.ingest(out)
+    assert (done.ok, target.ingest(out).appended) == (True, 0)
+    return done
+
+
+UNASSIGNED = jsonl([checked("a", "t1", passed=True)])
+REVISE = {"revise": True}
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [(UNASSIGNED, {"arm": "x"}), (UNASSIGNED, {"arm": "y"})],
+        [
+            (stream("a", 2), {}),
+            (stream("a", 4), {}),
+            (stream("a", 2), REVISE),
+            (stream("a", 4), REVISE),
+        ],
+        [(table("x", "12"), {}), (table("x", "12", 0), {}), (table("x", "12"), REVISE)],
+    ],
+    ids=["relabelled", "shortened", "put back"],
+)
+def test_a_ledger_follows_the_exports_of_another(ledger, tmp_path, saved, steps):
+    other = Ledger(tmp_path / "other")
+    for text, options in steps:
+        name = "results.csv" if text.startswith("arm") else "events.jsonl"
+        other.ingest(saved(text, name), round_id="r1", **options)
+        send(other, ledger, saved)
+        assert scores(ledger) == scores(other)
+    assert send(ledger, other, saved).appended == 0
+
+
+def test_a_withdrawal_takes_only_its_own_file(ledger, tmp_path, saved):
+    other = Ledger(tmp_path / "other")
+    ledger.ingest(saved(table("mine", "123"), "results.csv"), round_id="r1")
+    for arm, options in (("plian", {}), ("plain", REVISE)):
+        other.ingest(saved(table(arm, "12"), "results.csv"), round_id="r1", **options)
+        send(other, ledger, saved)
+
+    assert scores(ledger) == [("mine", 3, 3), ("plain", 2, 2)]
+
+
+def test_shards_of_one_arm_and_one_name_add_up(ledger, saved, exported):
+    ledger.ingest(saved(table("x", "12"), "results.csv"), round_id="r1")
+
+    ledger.ingest(exported(saved(table("x", "345"), "results.csv"), round_id="r1"))
+
+    assert scores(ledger) == [("x", 5, 5)]
+
+
+def test_an_event_whose_id_is_held_is_left_out(ledger, saved, exported):
+    def calls(ids):
+        return jsonl(event("tool_call", lane_id="a", tool="Bash", event_id=each) for each in ids)
+
+    ledger.ingest(saved(calls("abc"), "first.jsonl"))
+
+    done = ledger.ingest(export := exported(saved(calls("bcd"), "second.jsonl")))
+
+    assert totals(ledger)[1] == 4
+    assert "Left out 2 events whose ids the ledger holds." in done.warnings
+    assert ledger.ingest(export).appended == 0
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -9,10 +9,10 @@ from typing import cast
 
 from ingest.source import Refusal, Source, UnusableError
 from ledger.operations.ingest.arrivals import Arrived, Decision, decide
-from ledger.operations.ingest.holdings import Holdings, Place
+from ledger.operations.ingest.holdings import Held, Holdings, Place
 from ledger.operations.ingest.likeness import numbered
 from ledger.operations.ingest.loading import loaded
-from ledger.operations.ingest.merging import Fit, Merging
+from ledger.operations.ingest.merging import Merging
 from ledger.operations.ingest.namesakes import Namesakes, sharing_a_round
 from ledger.operations.ingest.placement import placed
 from ledger.operations.ingest.rivals import Rivals, in_order_of_editions, logs_of_earlier_tries
@@ -58,7 +58,7 @@ class Intake:
                 continue
             try:
                 if file.source.export:
-                    yield from self._take_exported(file, merging.fit_of(file.source), namesakes)
+                    yield from self._take_exported(file, merging)
                 else:
                     yield from self._take(file, namesakes, rivals)
             except UnusableError as error:
@@ -155,30 +155,43 @@ class Intake:
         self._last_table = {file.digest: masked} if file.source.labels.get("share") else {}
         return masked
 
-    def _take_exported(self, file: Arrived, fit: Fit, namesakes: Namesakes) -> Iterator[Stored]:
+    def _take_exported(self, file: Arrived, merging: Merging) -> Iterator[Stored]:
         """Take a source as another ledger stored it, so that copies of it are still recognised."""
-        from ledger.operations.ingest.selection import require_as_exported
+        from ledger.operations.ingest.selection import new_exported_lines, require_as_exported
 
-        source, entries, position = file.source, fit.history.entries, next(fit.positions)
-        entry, held = entries[position], self.holdings.sources[source.round_id].get(fit.path)
-        require_as_exported(file, entry)
-        if position < fit.start:
-            is_stale = fit.is_stale and position == len(entries) - 1
-            self.seen.append((source, fit.path, "stale" if is_stale else "unchanged"))
+        source = file.source
+        history, position = merging.place_of(source)
+        theirs, path = history.entries[position], history.path
+        require_as_exported(file, theirs)
+        if position < history.start:
+            is_stale = history.is_stale and source is history.sources[-1]
+            self.seen.append((source, path, "stale" if is_stale else "unchanged"))
             return
-        if entry.follows and (not held or held.current.digest != entry.follows):
-            raise UnusableError("continues a stream from a point where this ledger's does not end")
-        if fit.replaces:
-            self.replaced_by[source.round_id, fit.path] = source
-        load = partial(fit.history.content, entry.revision)
-        arrival = "revised" if held and entry.arrival == "new" else entry.arrival
-        revision = (held.current.revision if held else 0) + (0 if entry.follows else 1)
-        entry = replace(entry, path=fit.path, arrival=arrival, revision=revision)
+        entry = next_entry(theirs, path, self.holdings.sources[source.round_id].get(path))
+        (entry, content), repeats = new_exported_lines(entry, file.content, self.holdings)
+        self.repeated_ids += repeats
+        if history.replaces:
+            self.replaced_by[source.round_id, path] = source
         held = self.holdings.add(entry)
-        if not (entry.follows and position > fit.start):
-            held.pending.append(load)
+        if position == history.start or not entry.follows:
+            held.pending.append(partial(history.content, theirs.revision))
         held.edition = source.edition
-        namesakes.add(entry)
-        self.seen.append((source, fit.path, arrival))
+        merging.namesakes.add(entry)
+        self.seen.append((source, path, entry.arrival))
         self.origins.append(source.origin)
-        yield entry, file.content
+        yield entry, content
+
+
+def next_entry(exported: Entry, path: str, held: Held | None) -> Entry:
+    """The record of an exported arrival, at its place in this ledger."""
+    if exported.follows and (not held or held.current.digest != exported.follows):
+        raise UnusableError("continues a stream from a point where this ledger's does not end")
+    if held is None:
+        return replace(exported, path=path, revision=1)
+    return replace(
+        exported,
+        path=path,
+        revision=held.current.revision + (0 if exported.follows else 1),
+        arrival="revised" if exported.arrival == "new" else exported.arrival,
+        labels={**held.current.labels, **exported.labels} if exported.size else exported.labels,
+    )

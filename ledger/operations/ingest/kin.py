@@ -46,12 +46,13 @@ class Kin:
         self.arrived.append(entry)
 
     def copies(self, file: Arrived) -> list[str]:
-        paths = self.knowing([file.digest])
+        paths = self._loose(self.paths["digest", file.digest])
         return [path for path in paths if self.sources[path].current.digest == file.digest]
 
     def knowing(self, digests: Iterable[str]) -> list[str]:
-        """Those that once had one of these contents."""
-        return self._loose({path for digest in digests for path in self.paths["digest", digest]})
+        """Those that once had one of these contents, even if they were withdrawn since."""
+        paths = {path for digest in digests for path in self.paths["digest", digest]}
+        return sorted(paths, key=self.turns.__getitem__)
 
     def states(self, file: Arrived) -> list[str]:
         """All that it may continue, or be an earlier state of."""

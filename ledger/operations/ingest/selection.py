@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from pydantic import TypeAdapter, ValidationError
 
 from ingest import lines
 from ingest.formats import FORMATS
+from ingest.parsing import as_text, object_or_empty
 from ingest.source import Source, UnusableError
 from ledger.operations.ingest.arrivals import Arrived, Decision
 from ledger.operations.ingest.holdings import Holdings
-from ledger.store.chain import Entry
+from ledger.store.chain import Entry, Stored, sha256
 
 Runs = list[list[int]]
 ENTRY = TypeAdapter(Entry)
@@ -30,19 +34,44 @@ def new_lines(
     if source.line_numbers is None or source.event_ids is None:
         return content[start:], [[skipped + 1, count]] if count > skipped else [], 0
 
-    owners = holdings.owners_of_ids(source.round_id)
-    if decision.held and decision.status != "grown":
-        for superseded in [key for key, path in owners.items() if path == decision.path]:
+    texts = lines.split(content[start:]).to_pylist()
+    rows = zip(texts, source.line_numbers[skipped:], source.event_ids[skipped:], strict=True)
+    replaces = bool(decision.held) and decision.status != "grown"
+    return unrepeated(list(rows), holdings.owners_of_ids(source.round_id), decision.path, replaces)
+
+
+def unrepeated(
+    rows: Sequence[tuple[bytes, int, str | None]], owners: dict[str, str], path: str, replaces: bool
+) -> tuple[bytes, Runs, int]:
+    """Each row is a line, its number and its id. The path comes to own the ids that it keeps."""
+    if replaces:
+        for superseded in [key for key, owner in owners.items() if owner == path]:
             del owners[superseded]
     kept, numbers = [], []
-    for index, line in enumerate(lines.split(content[start:]).to_pylist(), start=skipped):
-        event_id = source.event_ids[index] if line.strip() else None
+    for line, line_no, its_id in rows:
+        event_id = its_id if line.strip() else None  # A line's end may arrive after its text.
         if event_id not in owners:
             kept.append(line)
-            numbers.append(source.line_numbers[index])
+            numbers.append(line_no)
             if event_id:
-                owners[event_id] = decision.path
-    return b"".join(kept), lines.runs_of(numbers), count - skipped - len(kept)
+                owners[event_id] = path
+    return b"".join(kept), lines.runs_of(numbers), len(rows) - len(kept)
+
+
+def new_exported_lines(entry: Entry, content: bytes, holdings: Holdings) -> tuple[Stored, int]:
+    """An exported arrival less the lines whose ids are held, and how many those were."""
+    if entry.line_runs is None or not FORMATS[entry.reader].has_event_ids:
+        return (entry, content), 0
+    texts = lines.split(content).to_pylist()
+    ids = (as_text(object_or_empty(line).get("event_id")) for line in texts)
+    rows = list(zip(texts, lines.expand(entry.line_runs).tolist(), ids, strict=True))
+    replaces = entry.revision > 1 and not entry.follows
+    kept, runs, repeats = unrepeated(
+        rows, holdings.owners_of_ids(entry.round_id), entry.path, replaces
+    )
+    if repeats:
+        entry = replace(entry, stored_digest=sha256(kept), stored_size=len(kept), line_runs=runs)
+    return (entry, kept), repeats
 
 
 def recorded_entry(source: Source) -> Entry:
