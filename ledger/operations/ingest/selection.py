@@ -35,7 +35,8 @@ def new_lines(
         return content[start:], [[skipped + 1, count]] if count > skipped else [], 0
 
     texts = lines.split(content[start:]).to_pylist()
-    rows = zip(texts, source.line_numbers[skipped:], source.event_ids[skipped:], strict=True)
+    # A watch holds back a last line that has no end yet, and leaves its number and id.
+    rows = zip(texts, source.line_numbers[skipped:], source.event_ids[skipped:], strict=False)
     replaces = bool(decision.held) and decision.status != "grown"
     return unrepeated(list(rows), holdings.owners_of_ids(source.round_id), decision.path, replaces)
 
