@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Set
 from itertools import count
 from pathlib import PurePosixPath
 
@@ -56,11 +56,13 @@ def numbered(results: Collection[Stated], run_no: int) -> Iterable[Stated]:
     return (each._replace(lane_id=f"{each.lane_id}~{run_no}") for each in results)
 
 
-def shared(source: Source, results: Collection[Stated], held: Held) -> float:
-    """The part of the smaller file's results that the other has too.
+def are_same_attempts(new: Set[tuple[str, ...]], old: Set[tuple[str, ...]]) -> bool:
+    """The other file has at least half of the smaller one's results, by lane, task and scorer."""
+    return 2 * len(new & old) >= min(len(new), len(old))
 
-    A table that gains or loses its column of lanes still holds the same attempts.
-    """
+
+def shares_attempts(source: Source, results: Collection[Stated], held: Held) -> bool:
+    """A table that gains or loses its column of lanes still holds the same attempts."""
     ours = list(numbered(source.results, held.current.labels.get("run_no", 1)))
     sides = [ours, list(results)]
     if "lane_id" not in source.given and any(
@@ -68,7 +70,7 @@ def shared(source: Source, results: Collection[Stated], held: Held) -> float:
     ):
         sides = [[each._replace(lane_id=each.arm or "") for each in side] for side in sides]
     new, old = ({each[1:] for each in side} for side in sides)
-    return len(new & old) / min(len(new), len(old))
+    return are_same_attempts(new, old)
 
 
 def has_grown(file: Arrived, held: Held) -> bool:

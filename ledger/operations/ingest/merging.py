@@ -13,7 +13,12 @@ from ledger.operations.ingest.arrivals import Arrived
 from ledger.operations.ingest.history import History
 from ledger.operations.ingest.holdings import Held, Holdings
 from ledger.operations.ingest.kin import Kin
-from ledger.operations.ingest.likeness import is_same_run, names_for, shares_lanes
+from ledger.operations.ingest.likeness import (
+    are_same_attempts,
+    is_same_run,
+    names_for,
+    shares_lanes,
+)
 from ledger.operations.ingest.namesakes import Namesakes
 
 
@@ -94,7 +99,7 @@ class Meeting:
                 continue
             ours = {each[1:] for each in self.holdings.results(held)}
             if ours and (theirs := set(history.cells())):
-                if 2 * len(ours & theirs) >= min(len(ours), len(theirs)):
+                if are_same_attempts(theirs, ours):
                     return path
             elif shares_lanes(source, held):
                 return path

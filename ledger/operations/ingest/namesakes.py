@@ -20,7 +20,7 @@ from ledger.operations.ingest.likeness import (
     names_for,
     numbered,
     session_labels,
-    shared,
+    shares_attempts,
     shares_lanes,
 )
 from ledger.store.chain import Entry
@@ -110,7 +110,7 @@ class Namesakes:
         source, alike = file.source, {}
         for path, held in self._namesakes(source):
             results = self.holdings.results(held) if source.results else ()
-            if shared(source, results, held) >= 0.5 if results else shares_lanes(source, held):
+            if shares_attempts(source, results, held) if results else shares_lanes(source, held):
                 alike[path] = held
         if source.labels.get("is_distinct"):
             return next((path for path, held in alike.items() if has_grown(file, held)), None)
